@@ -1,0 +1,1 @@
+"""Annotations, stamps in prose, their verdicts and their receipts."""

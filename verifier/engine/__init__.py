@@ -1,0 +1,1 @@
+"""A check from end to end: choose files, run rules, judge claims, apply the settings."""

@@ -1,0 +1,53 @@
+"""From the paths that a user names to the files to check, by repository."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from verifier.errors import UsageError
+from verifier.repo.document import JSON, MARKDOWN, PLAIN_TEXT, suffix_of
+from verifier.repo.listing import find_root, list_files
+from verifier.repo.tree import Tree
+from verifier.settings import Settings, load_settings, path_matcher
+
+_CODE = (
+    "sh bash zsh fish ps1 bat py js mjs cjs jsx ts mts cts tsx rb go rs java kt swift c h cpp cs php pl lua "
+    "yml yaml toml ini cfg conf env nix tf sql html"
+)
+_CHECKED = MARKDOWN | PLAIN_TEXT | JSON | frozenset(_CODE.split()) | {""}
+
+
+class Selection(Struct):
+    tree: Tree
+    settings: Settings
+    files: list[str] = []
+    named: set[str] = set()  # the files that were asked for one by one
+
+
+def select(paths: Sequence[Path]) -> list[Selection]:
+    by_root: dict[Path, Selection] = {}
+    for given in paths or [Path()]:
+        if not os.path.lexists(given):
+            raise UsageError(f"{given}: no such file or folder")
+        path = given.resolve() if given.is_dir() else given.parent.resolve() / given.name
+        root = find_root(path)
+        if root not in by_root:
+            by_root[root] = Selection(tree := Tree(root), load_settings(tree))
+        _add(by_root[root], path)
+    for selection in by_root.values():
+        selection.files = sorted(set(selection.files))
+    return list(by_root.values())
+
+
+def _add(selection: Selection, path: Path) -> None:
+    tree, excluded = selection.tree, path_matcher(selection.settings.exclude)
+    relative = path.relative_to(tree.root).as_posix()
+    if not path.is_dir():
+        selection.named.add(relative)
+        found = [relative]
+    else:
+        listed = tree.files if relative == "." else list_files(tree.root, relative)
+        found = [file for file in listed if suffix_of(file) in _CHECKED]
+    selection.files += [file for file in found if not excluded(file)]

@@ -1,0 +1,1 @@
+"""What the docs say, as plain values with the place where each stands."""

@@ -1,0 +1,26 @@
+"""One copy of the docs as Facts."""
+
+import datetime
+
+from verifier.facts.citations import find_citations
+from verifier.facts.extract import extract
+from verifier.facts.model import FORMAT, Docs, Facts, Source, raw
+from verifier.facts.page_index import index_pages
+from verifier.facts.releases import read_releases
+from verifier.upstream.pages import Site
+
+
+def assemble(site: Site, date: datetime.date, source: Source, origin: str) -> Facts:
+    extraction = extract(site)
+    found = {key: fact for family in extraction.by_family.values() for key, fact in family.items()}
+    releases = read_releases(site)
+    return Facts(
+        FORMAT,
+        Docs(date, source, releases[0].version if releases else None, origin),
+        dict(sorted(found.items())),
+        citations=find_citations(site, origin),
+        notes=extraction.notes,
+        releases={release.version: release.date for release in releases},
+        raw_pages=raw(index_pages(site)),
+        raw_changelog=raw({release.version: release.entries for release in releases}),
+    )

@@ -1,0 +1,1 @@
+CITATIONS: dict[str, tuple[str, ...]] = {}

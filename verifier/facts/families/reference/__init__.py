@@ -1,0 +1,3 @@
+from verifier.facts.family import Family
+
+FAMILIES: list[Family] = []

@@ -1,0 +1,37 @@
+"""Change a user's file, and nothing else about it: line ends, BOM and mode stay."""
+
+from collections.abc import Iterable
+
+from verifier.atomic import write_atomically
+from verifier.errors import UsageError
+from verifier.repo.source import Edit, Source
+from verifier.repo.tree import Tree
+
+
+def edited(data: bytes, source: Source, edits: Iterable[Edit]) -> bytes:
+    """`data`, which decodes to `source`, after edits that do not overlap."""
+    saved = Source(source.path, data.decode("utf-8-sig"))
+    newline = "\r\n" if saved.lines[0].endswith("\r") else "\n"
+
+    def saved_offset(offset: int) -> int:
+        line, column = source.position(offset)
+        return saved.line_starts[line - 1] + column - 1
+
+    parts, position = [], 0
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+        parts += [saved.text[position : saved_offset(edit.start)], edit.text.replace("\n", newline)]
+        position = saved_offset(edit.end)
+    return "".join([*parts, saved.text[position:]]).encode("utf-8-sig" if source.has_bom else "utf-8")
+
+
+def write_edits(tree: Tree, source: Source, edits: Iterable[Edit]) -> None:
+    path = tree.writable(source.path)
+    try:
+        data = path.read_bytes()
+        if Source.decode(source.path, data).text != source.text:
+            raise UsageError(f"{source.path} changed while it was being checked; run the command again")
+        write_atomically(path, edited(data, source, edits))
+    except UnicodeDecodeError:
+        raise UsageError(f"{source.path} was left unchanged: it is not UTF-8") from None
+    except OSError as error:
+        raise UsageError(f"{source.path} was left unchanged: {error.strerror}") from None

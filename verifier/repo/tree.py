@@ -1,0 +1,135 @@
+"""The one way to a repository's files. It stays inside the repository and notes what was looked at."""
+
+import os
+import stat
+from collections.abc import Callable, Hashable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+from verifier.errors import UsageError
+from verifier.repo.listing import list_files
+from verifier.repo.source import Source, Unreadable
+
+MAX_FILE_BYTES = 8 * 2**20
+# Two entries of `Tree.consulted` that no file can be named.
+THE_LISTING = "/names"
+EVERY_FILE = "/contents"
+
+T = TypeVar("T")
+
+
+class Tree:
+    """Paths are relative to `root`, with `/`; the root itself is "".
+
+    `consulted` lets the cache tell when a result that rests on other files is out of date.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.consulted: set[str] = set()
+        self._prefix = os.path.join(os.path.realpath(root), "")
+        self._real_folders: dict[str, str] = {}
+        self._shared: dict[Hashable, tuple[Any, set[str]]] = {}
+
+    @property
+    def files(self) -> list[str]:
+        """Every file that is not ignored, sorted."""
+        self.consulted.add(THE_LISTING)
+        return self._files
+
+    @cached_property
+    def _files(self) -> list[str]:
+        return list_files(self.root)
+
+    def exists(self, path: str) -> bool:
+        """Whether there is a file or folder of that name; a link that leads outside counts as one."""
+        self.consulted.add(path)
+        return self.status(path) is not None or (self.real(path) is None and not _climbs(path))
+
+    def is_dir(self, path: str) -> bool:
+        self.consulted.add(path)
+        status = self.status(path)
+        return status is not None and stat.S_ISDIR(status.st_mode)
+
+    def source(self, path: str) -> Source | None:
+        """Another file that a document refers to; None when it is missing, outside or unreadable."""
+        return self.shared(_readable, path)
+
+    def every_source(self, wanted: Callable[[str], bool]) -> Iterator[Source]:
+        """The readable files whose path is `wanted`. Costly: any edit outdates what was made of it."""
+        self.consulted.add(EVERY_FILE)
+        for path in filter(wanted, self._files):
+            try:
+                yield self.read(path)
+            except Unreadable:
+                continue
+
+    def shared(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """`compute(tree, *arguments)`, worked out once for all documents."""
+        key = (compute, arguments)
+        if key not in self._shared:
+            outer, self.consulted = self.consulted, set()
+            try:
+                self._shared[key] = compute(self, *arguments), self.consulted
+            finally:
+                self.consulted = outer
+        result: T = self._shared[key][0]
+        self.consulted |= self._shared[key][1]
+        return result
+
+    def read(self, path: str) -> Source:
+        if (real := self.real(path)) is None:
+            raise Unreadable("it leads outside the repository")
+        try:
+            # Without O_NONBLOCK, opening a named pipe would wait for ever.
+            with open(os.open(real, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)), "rb", buffering=0) as file:
+                status = os.fstat(file.fileno())
+                if not stat.S_ISREG(status.st_mode):
+                    raise Unreadable("it is not a regular file")
+                if status.st_size > MAX_FILE_BYTES:
+                    raise Unreadable(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+                return Source.decode(path, file.read())
+        except OSError as error:
+            raise Unreadable(str(error.strerror).lower()) from None
+
+    def writable(self, path: str) -> Path:
+        if (real := self.real(path)) is None:
+            raise UsageError(f"{path} leads outside the repository, so it was not written")
+        return Path(real)
+
+    def status(self, path: str) -> os.stat_result | None:
+        try:
+            return os.stat(real) if (real := self.real(path)) else None
+        except OSError:
+            return None
+
+    def real(self, path: str) -> str | None:
+        """Where `path` leads after links; None when that is outside the repository."""
+        if _climbs(path):
+            return None
+        folder, _, name = path.rpartition("/")
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.join(os.path.realpath(self._prefix + folder), "")
+        real = self._real_folders[folder] + name
+        if name == ".." or os.path.islink(real):
+            real = os.path.realpath(real)
+        return real if (real + os.sep).startswith(self._prefix) else None
+
+
+def _climbs(path: str) -> bool:
+    return path.startswith(("/", "../")) or path == ".." or "\0" in path
+
+
+def _readable(tree: Tree, path: str) -> Source | None:
+    tree.consulted.add(path)
+    try:
+        return tree.read(path)
+    except Unreadable:
+        return None
+
+
+def joined(folder: str, path: str) -> str:
+    """`path` as seen from `folder`, in the form that a tree takes."""
+    normal = os.path.normpath(os.path.join(folder, path)).replace(os.sep, "/")
+    return "" if normal == "." else normal

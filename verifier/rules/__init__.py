@@ -1,0 +1,1 @@
+"""Rules: pure functions from a part of a document and the facts to problems."""

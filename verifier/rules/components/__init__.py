@@ -1,0 +1,3 @@
+from verifier.rules.rule import Gate
+
+GATES: list[Gate] = []

@@ -1,0 +1,53 @@
+"""Find the rules that a document calls for, and run them."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+
+from msgspec.structs import asdict
+
+from verifier.findings import Evidence, Finding, place
+from verifier.repo.document import Document
+from verifier.rules import components, hooks, prose, scripts, settings
+from verifier.rules.rule import Problem, Rule
+
+_GATES = [
+    (applies, [f"{package.__name__}.{module}" for module in modules])
+    for package in (hooks, scripts, settings, components, prose)
+    for applies, modules in package.GATES
+]
+
+
+@cache
+def _rules_in(module: str) -> list[Rule]:
+    return [member for member in vars(import_module(module)).values() if isinstance(member, Rule)]
+
+
+def all_rules() -> dict[str, Rule]:
+    return {rule.id: rule for _, modules in _GATES for module in modules for rule in _rules_in(module)}
+
+
+def check_document(document: Document) -> Iterator[Finding]:
+    modules = dict.fromkeys(module for applies, modules in _GATES if applies(document) for module in modules)
+    if not modules or document.is_exempt:
+        return
+    for module in modules:
+        for rule in _rules_in(module):
+            for subject in document.derived(rule.subjects):
+                for problem in rule.check(subject, document.facts):
+                    yield _finding(rule, problem, document)
+
+
+def _finding(rule: Rule, problem: Problem, document: Document) -> Finding:
+    cited = Evidence.of(document.facts.get(problem.fact))
+    return Finding(
+        **asdict(place(problem.source or document.source, problem.at.start, problem.at.end)),
+        rule=rule.id,
+        severity=problem.severity or rule.severity,
+        message=problem.message,
+        help=problem.help,
+        evidence=Evidence(problem.url or cited.url, problem.quote or cited.quote),
+        fact=problem.fact,
+        by_absence=problem.by_absence,
+        fix=problem.fix,
+    )

@@ -1,0 +1,1 @@
+"""Snapshots, their history and past runs, in SQLite or PostgreSQL."""

@@ -1,0 +1,1 @@
+"""Fetch the docs site, and read its Markdown and HTML into pages."""
