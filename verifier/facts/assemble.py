@@ -7,6 +7,7 @@ from verifier.facts.extract import extract
 from verifier.facts.model import FORMAT, Docs, Facts, Source, raw
 from verifier.facts.page_index import index_pages
 from verifier.facts.releases import read_releases
+from verifier.facts.vocabulary import read_vocabulary
 from verifier.upstream.pages import Site
 
 
@@ -22,5 +23,6 @@ def assemble(site: Site, date: datetime.date, source: Source, origin: str) -> Fa
         notes=extraction.notes,
         releases={release.version: release.date for release in releases},
         raw_pages=raw(index_pages(site)),
+        raw_vocabulary=raw(read_vocabulary(site)),
         raw_changelog=raw({release.version: release.entries for release in releases}),
     )

@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from verifier.facts.families import components, hooks, reference
+from verifier.facts.families import components, hooks, reference, statements
 from verifier.facts.family import Disagreement, Family
 from verifier.facts.model import Fact
 from verifier.upstream.pages import Site
 
-FAMILIES: list[Family] = [*hooks.FAMILIES, *reference.FAMILIES, *components.FAMILIES]
+FAMILIES: list[Family] = [*hooks.FAMILIES, *reference.FAMILIES, *components.FAMILIES, *statements.FAMILIES]
 
 
 class Extraction(Struct):

@@ -1,6 +1,7 @@
 """Facts: everything that one copy of the docs says, as a plain value with one file form."""
 
 import datetime
+from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, Literal
@@ -49,6 +50,25 @@ class PageIndex(Struct, frozen=True, omit_defaults=True):
     moved_to: str = ""  # the slug that this one redirects to
 
 
+class Remark(Struct, frozen=True, omit_defaults=True):
+    url: str
+    words: list[str] = []  # the stems or figures that it turns on
+    version: str = ""
+
+
+class Vocabulary(Struct, frozen=True, omit_defaults=True):
+    """What the docs say of names in passing, for judging prose."""
+
+    names: list[str] = []  # every identifier on any page, sorted
+    denied: dict[str, Remark] = {}  # names and paths that they say Claude Code does not read
+    dropped: dict[str, Remark] = {}  # what a name no longer does
+    varying: dict[str, Remark] = {}  # variables whose default is no fixed figure
+
+    def mentions(self, name: str) -> bool:
+        index = bisect_left(self.names, name)
+        return self.names[index : index + 1] == [name]
+
+
 class Facts(Struct, dict=True, omit_defaults=True):
     format: int
     docs: Docs
@@ -59,9 +79,10 @@ class Facts(Struct, dict=True, omit_defaults=True):
     notes: list[str] = []  # where pages disagree
     releases: dict[str, datetime.date | None] = {}  # newest first
     history_from: datetime.date | None = None  # the first snapshot that `changes` reaches back to
-    # Most checks read none of these three, so they stay encoded until one does.
+    # Most checks read none of these, so they stay encoded until one does.
     raw_pages: Raw = msgspec.field(name="pages", default=Raw(b"{}"))
     raw_changelog: Raw = msgspec.field(name="changelog", default=Raw(b"{}"))
+    raw_vocabulary: Raw = msgspec.field(name="vocabulary", default=Raw(b"{}"))
     raw_changes: Raw = msgspec.field(name="changes", default=Raw(b"[]"))
 
     def get(self, key: str) -> Fact | None:
@@ -93,6 +114,10 @@ class Facts(Struct, dict=True, omit_defaults=True):
     def changelog(self) -> dict[str, list[str]]:
         """Each release's entries. Empty in the bundled facts."""
         return msgspec.json.decode(self.raw_changelog, type=dict[str, list[str]])
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return msgspec.json.decode(self.raw_vocabulary, type=Vocabulary)
 
     @cached_property
     def changes(self) -> list[Change]:

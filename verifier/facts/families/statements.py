@@ -1,0 +1,75 @@
+"""Behaviour that the docs state in passing, and that guides often get wrong."""
+
+from verifier import markdown
+from verifier.facts.family import Extracted, Family, fact
+from verifier.facts.tables import cell_names
+from verifier.facts.wording import NUMBER, number_of
+from verifier.text import pattern
+from verifier.upstream.pages import Page, Site
+
+# key: the page that states it, words to find the sentence by, and the figure in that sentence
+_FIGURES = {
+    "behaviour.blocking_exit_code": (
+        "hooks",
+        "locking error",
+        pattern(r"(?i)^exit (?:code )?(\d)\W+(?:means |is )?(?:a )?blocking error"),
+    ),
+    "behaviour.first_argument": (
+        "skills",
+        "first argument",
+        pattern(r"`\$(\d)` (?:for|is) the first argument"),
+    ),
+    "behaviour.import_depth": ("memory", " hops", pattern(rf"depth of ({NUMBER}) hops")),
+}
+_AGENT_MODEL = pattern(r"(?i)^model: (?:uses )?(inherit|[a-z]+)")
+_AGENT_NAME = pattern(r"(?i)(?:\[tab\] )?([\w-]+)(?: subagent)?")
+_MODEL_NAME = pattern(r"\b[A-Z][a-z]+ \d+(?:\.\d+)?")
+
+
+def _figures(site: Site) -> Extracted:
+    for key, (slug, words, figure) in _FIGURES.items():
+        if page := site.pages.get(slug):
+            for block, run in markdown.texts(block for block in page.blocks if words in block.text):
+                for sentence in markdown.sentences(run.text):
+                    if found := figure.search(markdown.plain(sentence.text)):
+                        yield key, fact(number_of(found[1]), page, block, sentence.text)
+
+
+def _agent_models(page: Page) -> Extracted:
+    """Each built-in subagent has a tab or heading with a "Model:" bullet, or else a row."""
+    agent = ""
+    for block in page.blocks:
+        if not any("built-in" in above.text.lower() for above in (block, *block.headings())[:3]):
+            continue
+        shown = markdown.plain(block.text)
+        if block.kind != "item" and (title := _AGENT_NAME.fullmatch(shown)):
+            agent = title[1].lower()
+        elif agent and (model := _AGENT_MODEL.match(shown)):
+            yield f"behaviour.agent_model.{agent}", fact(model[1].lower(), page, block, block.text)
+        elif block.rows and "Model" in (headers := [cell.text for cell in block.rows[0]]):
+            for row in block.rows[1:]:
+                names = cell_names(row[0].text)
+                if names and (model := _AGENT_MODEL.match(f"model: {row[headers.index('Model')].text}")):
+                    yield f"behaviour.agent_model.{names[0].lower()}", fact(model[1].lower(), page, block)
+
+
+def _effort_models(page: Page) -> Extracted:
+    for block in page.blocks:
+        rows = [[cell.text for cell in row] for row in block.rows[1:] if len(row) == 2]
+        if rows and all(_MODEL_NAME.match(models) and "`low`" in levels for models, levels in rows):
+            by_level: dict[str, list[str]] = {}
+            for models, levels in rows:
+                for level in markdown.code_spans(levels):
+                    by_level.setdefault(level, []).extend(_MODEL_NAME.findall(models))
+            for level, names in by_level.items():
+                yield f"behaviour.effort_models.{level}", fact(sorted(names), page, block)
+
+
+def _extract(site: Site) -> Extracted:
+    yield from _figures(site)
+    for slug, read in (("sub-agents", _agent_models), ("model-config", _effort_models)):
+        if slug in site.pages:
+            yield from read(site.pages[slug])
+
+
+FAMILIES = [Family("behaviour", _extract)]

@@ -1,0 +1,76 @@
+"""What the docs say of a name in passing. It follows their wording, so none of it is a fact."""
+
+from collections.abc import Iterator
+
+from verifier import markdown
+from verifier.facts.model import Remark, Vocabulary
+from verifier.facts.wording import stems
+from verifier.text import pattern
+from verifier.upstream.pages import Page, Site
+
+_NAME_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
+_OTHERS_TO_SPACES = bytes(byte if byte in _NAME_BYTES else 32 for byte in range(256))
+_NAME = pattern(r"--[a-z][\w-]+|[A-Za-z][a-z\d]*(?:[A-Z_][A-Za-z\d]*)+")
+_COMMAND = pattern(r"/[a-z][a-z\d-]+")
+_CONFIG_FILE = pattern(r"(?:^|/)(\.claude(?:/[\w.-]+|[\w.-]*))")
+_LINKED_PAGE = pattern(r"/en/([a-z][\w/-]*)")
+
+_DENIALS = {
+    "There is no `": pattern(r"There is no (`[^`]+`) environment variable"),
+    "t read ": pattern(r"Claude Code does(?:n't| not) read [\w ]*\bpaths?\b[\w ]*((?:`[^`]+`(?:,| or| )*)+)"),
+}
+_DROPPED = pattern(r"As of v([\d.]+), (?:the )?`([^`]+)` (?:\w+ )?no longer ([^.;]+)")
+_VARYING_DEFAULT = pattern(r"(?m)^\| *`([A-Z_\d]+)` *\|([^\n]{0,400}?\bscales\b[^\n]*)")
+_FIGURE = pattern(r"\d[\d,]*")
+
+
+def read_vocabulary(site: Site) -> Vocabulary:
+    pages = [page for slug, page in sorted(site.pages.items()) if not slug.startswith("about-claude/")]
+    tokens: set[bytes] = set()
+    for page in pages:
+        tokens.update(page.text.encode().translate(_OTHERS_TO_SPACES).split())
+    return Vocabulary(
+        names=sorted({name for token in tokens for name in _names_in(token.decode().rstrip("."))}),
+        denied=dict(remark for page in pages for remark in _denied(page)),
+        dropped=_dropped(pages),
+        varying=dict(_varying(site)),
+    )
+
+
+def _names_in(token: str) -> Iterator[str]:
+    if "/" in token:
+        yield from _CONFIG_FILE.findall(token)
+        yield from (f"en/{slug}" for slug in _LINKED_PAGE.findall(token))
+        if _COMMAND.fullmatch(token):
+            yield token
+    elif token.startswith(".claude"):
+        yield token
+    else:
+        yield from (part for part in token.split(".") if _NAME.fullmatch(part) and len(part) < 64)
+
+
+def _link(page: Page, words: str) -> str:
+    return next((page.link(block) for block in page.blocks if words in block.text), page.url)
+
+
+def _denied(page: Page) -> Iterator[tuple[str, Remark]]:
+    for words, denial in _DENIALS.items():
+        for found in denial.finditer(page.text) if words in page.text else ():
+            for name in markdown.code_spans(found[1]):
+                yield name.lstrip("$"), Remark(_link(page, found[0]))
+
+
+def _dropped(pages: list[Page]) -> dict[str, Remark]:
+    dropped: dict[str, Remark] = {}
+    for page in pages:
+        for version, name, action in _DROPPED.findall(page.text):
+            earlier = dropped.get(name) or Remark(_link(page, f"no longer {action}"))
+            dropped[name] = Remark(earlier.url, sorted(stems(action).union(earlier.words)), version)
+    return dropped
+
+
+def _varying(site: Site) -> Iterator[tuple[str, Remark]]:
+    for page in site.holding("`BASH_MAX_TIMEOUT_MS`", " scales "):
+        for name, description in _VARYING_DEFAULT.findall(page.text):
+            figures = [figure.replace(",", "") for figure in _FIGURE.findall(description)]
+            yield name, Remark(_link(page, f"| `{name}`"), figures)
