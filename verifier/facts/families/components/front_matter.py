@@ -1,0 +1,138 @@
+"""The front matter of skills, commands, subagents, rules and output styles."""
+
+from collections.abc import Iterator
+
+from verifier import markdown
+from verifier.facts.families.components.fields import (
+    field_facts,
+    field_tables,
+    listing,
+    names_fact,
+    pages_with_cell,
+    row_fact,
+)
+from verifier.facts.families.components.wording import NAME_LIST, named_in, number, stated, statements
+from verifier.facts.family import Extracted, fact
+from verifier.facts.tables import Table, tables_listing
+from verifier.markdown import Block
+from verifier.text import pattern
+from verifier.upstream.pages import Page, Site
+
+_OPEN_SETS = ("model", "tools", "allowed-tools", "argument-hint", "agent")
+_NEEDS = pattern(r"(?:[Oo]nly \w+ (?:with|when)|to use when) `([\w-]+: \w+)`")
+_NOT_IN_COMMANDS = pattern(rf"commands/`.*\bexcept ({NAME_LIST})")
+_LISTING_LIMIT = pattern(r"(?:truncated|capped) at ([\d,]+) characters")
+_BOOLEAN_WORDS = pattern(rf"Boolean [^`]*accept ({NAME_LIST})")
+_BOOLEAN_WORDS_SINCE = pattern(r"Before v([\d.]+\d), .*only `true` and `false`")
+_RESERVED_FOLDER = pattern(r"folder name (`[\w-]+`) is reserved|Don't name a skill folder (`[\w-]+`)")
+_ROW_IGNORED_IN_PLUGINS = pattern(r"(?i)\b(?:ignored|not supported) (?:for|in) \[?plugin")
+_IGNORED_IN_PLUGINS = pattern(rf"plugin subagents (?:don't support|ignore) (?:the )?({NAME_LIST})")
+_ONLY_IN_PLUGINS = pattern(r"(?i)\bplugin[\w ]* only\b|\bonly (?:for|in) plugin")
+_WITHHELD_TOOLS = pattern(r"even (?:when|if) listed in the `tools`")
+_ALWAYS_WITHHELD = pattern(r"`(\w+)`(?:$|, which)")
+_AGENT_TITLE = pattern(r"(?:\[tab\] |\*\*)([\w-]+)(?:\*\*)?")
+_RULE_FIELD = pattern(r"frontmatter with the `(\w+)` field|`(\w+)` is the only field")
+
+
+def skills(site: Site) -> Extracted:
+    pages = list(pages_with_cell(site, "allowed-tools", prefer="skills"))
+    found = listing(field_tables(pages), "description", "allowed-tools")
+    yield from field_facts("skills", found, _OPEN_SETS)
+    for table in found:
+        for row in table.rows:
+            if needs := _NEEDS.search(row.description):
+                yield f"skills.field.{row.names[0]}.needs", row_fact(needs[1], table, row)
+    for table in tables_listing(pages, ("$ARGUMENTS", "${CLAUDE_SESSION_ID}")):
+        yield "skills.variables", names_fact((n[2:-1] for n in table.names if n.startswith("${")), table)
+    yield from stated("skills.ignored_in_commands", pages, "except", _NOT_IN_COMMANDS)
+    yield from stated("skills.listing_characters", pages, "characters", _LISTING_LIMIT, number)
+    yield from stated("skills.boolean_words", pages, "Boolean", _BOOLEAN_WORDS)
+    yield from stated("since.skills.boolean_words", pages, "Boolean", _BOOLEAN_WORDS_SINCE, str)
+    yield from stated("skills.reserved_folders", pages, "folder", _RESERVED_FOLDER)
+
+
+def agents(site: Site) -> Extracted:
+    candidates = field_tables(pages_with_cell(site, "tools", prefer="sub-agents"))
+    found = listing(candidates, "name", "description", "tools")[:1]
+    yield from field_facts("agents", found, _OPEN_SETS)
+    for table in found:
+        yield from _ignored_in_plugins(table)
+        pages = [table.page]
+        yield from _withheld_tools(pages)
+    yield from _built_in_agents(site)
+
+
+def _ignored_in_plugins(table: Table) -> Extracted:
+    names = {row.names[0] for row in table.rows if _ROW_IGNORED_IN_PLUGINS.search(row.description)}
+    for page, block, found in statements([table.page], "plugin subagents", _IGNORED_IN_PLUGINS):
+        yield (
+            "agents.ignored_in_plugins",
+            fact(sorted({*names, *named_in(found[1])}), page, block, found.string),
+        )
+    if names:
+        yield "agents.ignored_in_plugins", names_fact(names, table)
+
+
+def _withheld_tools(pages: list[Page]) -> Extracted:
+    """The tools that no subagent gets. Those that are withheld on a condition are left out."""
+    for page, block, found in statements(pages, "`tools`", _WITHHELD_TOOLS):
+        names = [always[1] for item in _list_after(page, block) if (always := _ALWAYS_WITHHELD.match(item))]
+        if names:
+            yield "agents.withheld_tools", fact(sorted(names), page, block, found.string)
+
+
+def _list_after(page: Page, introduction: Block) -> Iterator[str]:
+    for block in page.blocks[page.blocks.index(introduction) + 1 :]:
+        if block.kind != "item":
+            return
+        yield markdown.plain(block.text)
+
+
+def _built_in_agents(site: Site) -> Extracted:
+    for page in site.holding("# Built-in ", "Plan", prefer="sub-agents"):
+        for heading in page.blocks:
+            if heading.kind == "heading" and heading.text.lower() in (
+                "built-in subagents",
+                "built-in agents",
+            ):
+                names = set(_agent_names(markdown.section(page.blocks, heading))) - {"Other"}
+                # A tab's title is capitalised, which the name that it stands for need not be.
+                spelled = sorted(name.lower() if "-" in name else name for name in names)
+                if spelled:
+                    yield "agents.builtin", fact(spelled, page, heading)
+                    return
+
+
+def _agent_names(blocks: list[Block]) -> Iterator[str]:
+    for block in blocks:
+        if block.kind == "heading" and block.text.endswith(" subagent"):
+            yield block.text.removesuffix(" subagent")
+        elif block.kind == "paragraph" and (title := _AGENT_TITLE.fullmatch(block.text)):
+            yield title[1]
+        cells = (markdown.plain(cell.text).strip("`") for row in block.rows[1:] for cell in row)
+        yield from (cell for cell in cells if cell.islower() and " " not in cell)
+
+
+def rules(site: Site) -> Extracted:
+    for page in site.holding("`paths`", ".claude/rules/", prefer="memory"):
+        found = [
+            table
+            for table in listing(field_tables([page]), "paths")
+            if "rule" in page.link(table.block) and "allowed-tools" not in table.names
+        ]
+        facts = [
+            *field_facts("rules", found[:1]),
+            *stated("rules.fields", [page], "field", _RULE_FIELD, str.split),
+        ]
+        if facts:
+            yield from facts
+            return
+
+
+def output_styles(site: Site) -> Extracted:
+    landmark = "keep-coding-instructions"
+    found = listing(field_tables(pages_with_cell(site, landmark, prefer="output-styles")), landmark)[:1]
+    yield from field_facts("output_styles", found)
+    for table in found:
+        if names := [row.names[0] for row in table.rows if _ONLY_IN_PLUGINS.search(row.description)]:
+            yield "output_styles.only_in_plugins", names_fact(names, table)
