@@ -1,13 +1,23 @@
 """Run every extractor over one copy of the docs."""
 
+from collections import ChainMap
+from itertools import chain
+
 from msgspec import Struct
 
 from verifier.facts.families import components, hooks, reference, statements
+from verifier.facts.families.reference import since
 from verifier.facts.family import Disagreement, Family
 from verifier.facts.model import Fact
 from verifier.upstream.pages import Site
 
-FAMILIES: list[Family] = [*hooks.FAMILIES, *reference.FAMILIES, *components.FAMILIES, *statements.FAMILIES]
+FAMILIES: list[Family] = [
+    *hooks.FAMILIES,
+    *reference.FAMILIES,
+    *components.FAMILIES,
+    *statements.FAMILIES,
+    since.FAMILY,
+]
 
 
 class Extraction(Struct):
@@ -19,8 +29,9 @@ def extract(site: Site) -> Extraction:
     """Where a family yields a key twice, the first wins: its reference page is read first."""
     result = Extraction({}, [])
     for family in FAMILIES:
+        derived = family.derive(site, dict(ChainMap(*result.by_family.values()))) if family.derive else ()
         found = result.by_family.setdefault(family.name, {})
-        for item in family.extract(site):
+        for item in chain(family.extract(site), derived):
             if isinstance(item, Disagreement):
                 result.notes.append(item.text)
             else:

@@ -1,14 +1,25 @@
-"""The releases of Claude Code, from the changelog."""
+"""The releases of Claude Code, from the changelog in any of its formats.
+
+It is read line by line: it is the site's longest page, changes daily, and is only labels and bullets.
+"""
 
 import datetime
 
 from msgspec import Struct
 
-from verifier.text import pattern
-from verifier.upstream.pages import Site
+from verifier.facts.family import per_page
+from verifier.text import pattern, version_key
+from verifier.upstream.pages import Page, Site
 
-_VERSION = pattern(r"(?:\*\*)?(\d+\.\d+\.\d+)(?:\*\*)?")
-_DATE = pattern(r"[A-Z][a-z]+ \d{1,2}, \d{4}")
+_LABEL = pattern(
+    r'(?:<Update\b[^>]{0,200}?label="|#{1,4} \[?|\*\*|\[\w+\] |(?=[\d.]+$))'
+    r'(?:Version |v)?(\d{1,3}\.\d{1,3}\.\d{1,4})(?=["\]*]|$| [-(–—])'
+)
+_DATE = pattern(r"[A-Z][a-z]{2,8} \d{1,2}, \d{4}|\d{4}-\d\d-\d\d")
+_DATE_FORMATS = ("%B %d, %Y", "%b %d, %Y", "%Y-%m-%d")
+_NAMED_LIKE_A_CHANGELOG = pattern(r"(?i)change-?\s?log|release|version history")
+# The first entry of the oldest release, for a page that has lost every telling name.
+_OLDEST_RELEASE = "0.2.21"
 
 
 class Release(Struct):
@@ -17,14 +28,58 @@ class Release(Struct):
     entries: list[str]
 
 
+def changelog_page(site: Site) -> Page | None:
+    """The page with the newest release."""
+    return max(_changelogs(site), key=lambda page: version_key(_releases(page)[0].version), default=None)
+
+
 def read_releases(site: Site) -> list[Release]:
-    """Newest first."""
+    """Newest first, from all its pages if the changelog is split."""
+    found = {release.version: release for page in _changelogs(site) for release in _releases(page)}
+    return _newest_first(list(found.values()))
+
+
+def _changelogs(site: Site) -> list[Page]:
+    """Other products of the site have changelogs too: only pages that carry on the main one's count."""
+    if "changelog" in site.pages and _releases(site.pages["changelog"]):
+        named = [page for slug, page in site.pages.items() if slug.startswith("changelog")]
+    else:
+        pages = (page for page in site.pages.values() if _may_be_changelog(page))
+        named = sorted(pages, key=lambda page: -len(_releases(page)))[:1]
+    return [page for page in named if _releases(page)]
+
+
+def _may_be_changelog(page: Page) -> bool:
+    return bool(_NAMED_LIKE_A_CHANGELOG.search(f"{page.slug} {page.title}")) or _OLDEST_RELEASE in page.text
+
+
+@per_page
+def _releases(page: Page) -> list[Release]:
     releases: list[Release] = []
-    for block in site.pages["changelog"].blocks if "changelog" in site.pages else ():
-        if block.kind == "item" and releases:
-            releases[-1].entries.append(block.text)
-        elif version := _VERSION.fullmatch(block.text):
-            releases.append(Release(version[1], None, []))
-        elif releases and _DATE.fullmatch(block.text):
-            releases[-1].date = datetime.datetime.strptime(block.text, "%B %d, %Y").date()
-    return releases
+    for indented in page.text.splitlines():
+        line = indented.lstrip("> \t").rstrip()
+        if line.startswith(("* ", "- ")):
+            if releases:
+                releases[-1].entries.append(line[2:])
+        elif label := _LABEL.match(line):
+            releases.append(Release(label[1], _date(line), []))
+        elif releases and not releases[-1].date and not releases[-1].entries:
+            releases[-1].date = _date(line)
+    return _newest_first(releases)
+
+
+def _newest_first(releases: list[Release]) -> list[Release]:
+    return sorted(releases, key=lambda release: version_key(release.version), reverse=True)
+
+
+def _date(line: str) -> datetime.date | None:
+    return written_date(found[0]) if (found := _DATE.search(line)) else None
+
+
+def written_date(text: str) -> datetime.date | None:
+    for form in _DATE_FORMATS:
+        try:
+            return datetime.datetime.strptime(text, form).date()
+        except ValueError:
+            continue
+    return None

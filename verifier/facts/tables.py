@@ -6,7 +6,10 @@ from msgspec import Struct
 
 from verifier import markdown
 from verifier.markdown import Block
+from verifier.text import pattern
 from verifier.upstream.pages import Page
+
+_COMMENT = pattern(r"\{/\*.{0,80}?\*/\}")
 
 
 class Row(Struct, frozen=True):
@@ -36,7 +39,9 @@ class Table(Struct, frozen=True):
 
 def cell_names(cell: str) -> list[str]:
     """The names that a cell opens with: its code spans, or else its one bare or bold word."""
-    shown = markdown.plain(cell)
+    if cell[:1].isalpha() and " " in cell and "<" not in cell:
+        return []
+    shown = markdown.plain(_COMMENT.sub("", cell))
     if shown.startswith("`"):
         return markdown.code_spans(shown)
     return [shown] if shown and " " not in shown else []
@@ -45,9 +50,14 @@ def cell_names(cell: str) -> list[str]:
 def tables(pages: Iterable[Page], is_name: Callable[[str], object]) -> Iterator[Table]:
     """Each table with a column that mostly holds names which `is_name` accepts."""
     for page in pages:
-        for block in page.blocks:
-            if len(block.rows) > 1 and (table := _keyed(page, block, is_name)):
-                yield table
+        yield from tables_among(page, page.blocks, is_name)
+
+
+def tables_among(page: Page, blocks: Iterable[Block], is_name: Callable[[str], object]) -> Iterator[Table]:
+    """As `tables`, within some blocks of one page."""
+    for block in blocks:
+        if len(block.rows) > 1 and (table := _keyed(page, block, is_name)):
+            yield table
 
 
 def tables_listing(pages: Iterable[Page], landmarks: Collection[str], at_least: int = 2) -> Iterator[Table]:

@@ -1,0 +1,108 @@
+"""Environment variables."""
+
+from collections.abc import Iterator
+
+from verifier import markdown
+from verifier.facts.families.reference.listing import Entry, entries, listing, name_set, shown
+from verifier.facts.families.reference.mentions import affirmed
+from verifier.facts.families.reference.wording import closed_values, sentences, stated_default, status_facts
+from verifier.facts.family import Extracted, fact, per_page
+from verifier.facts.tables import Table
+from verifier.markdown import Block
+from verifier.text import pattern
+from verifier.upstream.pages import Page, Site
+
+_LANDMARKS = (
+    *("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "BASH_DEFAULT_TIMEOUT_MS", "BASH_MAX_OUTPUT_LENGTH"),
+    *(
+        "CLAUDE_CODE_MAX_OUTPUT_TOKENS",
+        "CLAUDE_CODE_USE_BEDROCK",
+        "DISABLE_COST_WARNINGS",
+        "DISABLE_TELEMETRY",
+    ),
+    *("MAX_THINKING_TOKENS", "MCP_TIMEOUT"),
+)
+_NAME = pattern(r"[A-Z][A-Z0-9_]{2,}")
+_MENTION = pattern(r"`(?:export |\$\{?)?([A-Z][A-Z0-9]*_[A-Z0-9_]*[A-Z0-9])[`=}]")
+_OLDER_NAME = pattern(
+    r"(?:older|legacy|former|previous) name,? `([A-Z0-9_]+)`,? (?:is (?:also|still)|still|also)"
+)
+_ANY_VALUE = pattern(r"Set (?:it |this )?to any non-empty value")
+_IGNORED_EVERYWHERE = pattern(r"ignored (?:from|in) every (?:settings )?file")
+_IGNORED_IN_REPOSITORY = pattern(r"Project and local settings can(?:'t|not) set")
+
+
+def extract(site: Site) -> Extracted:
+    if not (found := listing(site, _LANDMARKS, _NAME.fullmatch, "env-vars")):
+        return
+    listed = entries(found)
+    names = {entry.name for entry in listed}
+    yield "env.names", name_set(names, found[0])
+    for entry in listed:
+        yield from _variable(entry)
+    yield from _read_as_set_or_unset(found[0].page)
+    yield from _ignored_in_settings(site)
+    older = {
+        old: entry.name
+        for entry in listed
+        if " name" in entry.text
+        for old in _OLDER_NAME.findall(entry.text)
+    }
+    if older:
+        yield "env.aliases", fact(dict(sorted(older.items())), found[0].page, found[0].block)
+    yield from _mentioned(site, names, found[0])
+
+
+def _variable(entry: Entry) -> Extracted:
+    prefix = f"env.{entry.name}"
+    yield from status_facts(prefix, entry)
+    for default, unit, sentence in stated_default(entry.text):
+        # "Default: 10 minutes" is not the value of a variable that counts milliseconds.
+        if not unit or unit.upper().removesuffix("S") in entry.name:
+            yield f"{prefix}.default", entry.fact(default, sentence)
+    for values, sentence in closed_values(entry.text):
+        yield f"{prefix}.values", entry.fact(values, sentence)
+    if _ANY_VALUE.match(entry.text):
+        yield f"{prefix}.any_value_enables", entry.fact(True)
+
+
+def _read_as_set_or_unset(page: Page) -> Extracted:
+    """The list of variables that even `0` turns on."""
+    for index, block in enumerate(page.blocks):
+        if block.kind == "paragraph" and "any non-empty value" in block.text:
+            for item in _items(page.blocks[index + 1 :]):
+                if _NAME.fullmatch(name := shown(item.text).strip("`")):
+                    yield f"env.{name}.any_value_enables", fact(True, page, block, block.text)
+
+
+def _items(blocks: list[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if block.kind != "item":
+            return
+        yield block
+
+
+def _ignored_in_settings(site: Site) -> Extracted:
+    """`ignored_in`: the scopes whose `env` block cannot set a variable."""
+    for page in site.holding("ignores in `env`", prefer="settings-reference"):
+        for block in page.blocks:
+            if block.kind == "item" and block.heading and "ignores in `env`" in block.heading.text:
+                sentence = sentences(shown(block.text))[0]
+                if _IGNORED_EVERYWHERE.search(sentence):
+                    scopes = ["user", "project", "local", "managed"]
+                elif _IGNORED_IN_REPOSITORY.match(sentence):
+                    scopes = ["project", "local"]
+                else:
+                    continue
+                for name in filter(_NAME.fullmatch, markdown.code_spans(sentence)):
+                    yield f"env.{name}.ignored_in", fact(scopes, page, block, sentence)
+
+
+def _mentioned(site: Site, listed: set[str], table: Table) -> Extracted:
+    if others := {name for page in site.pages.values() for name in _mentions(page)} - listed:
+        yield "env.mentioned", name_set(others, table)
+
+
+@per_page
+def _mentions(page: Page) -> set[str]:
+    return affirmed(page, _MENTION)

@@ -1,0 +1,125 @@
+"""Find the tables in which the docs list a family's names, wherever they now stand."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+
+from msgspec import Struct
+
+from verifier import markdown
+from verifier.facts.family import fact, per_page
+from verifier.facts.model import Fact
+from verifier.facts.tables import Table, tables
+from verifier.markdown import Block
+from verifier.text import pattern
+from verifier.upstream.pages import Page, Site
+
+_CELL_OPENING = pattern(r"\| *(?:\[?\**`|\*\*)([^`*\s|]{1,80})")
+_COMMENT = pattern(r"\{/\*.{0,80}?\*/\}")
+_SMALLEST_PART = 5  # rows; a smaller table on another page is a guide's excerpt, not part of the list
+
+
+class Entry(Struct, frozen=True):
+    """A name with what the docs say of it."""
+
+    name: str
+    text: str  # plain
+    page: Page
+    block: Block
+
+    def fact(self, value: object, quote: str = "") -> Fact:
+        return fact(value, self.page, self.block, quote or self.text)
+
+
+@per_page
+def cell_openings(page: Page) -> frozenset[str]:
+    """The marked-up words that open the page's table cells. Far cheaper than parsing it."""
+    return frozenset(_CELL_OPENING.findall(page.text))
+
+
+def listing(
+    site: Site, landmarks: Collection[str], is_name: Callable[[str], object], *prefer: str
+) -> list[Table]:
+    """The family's main table, then those that continue it, on its page or on others.
+
+    Landmarks are long-lived names. They only tell the family's table from others, and none is assumed.
+    """
+    pages = sorted(
+        (page for page in site.pages.values() if len(cell_openings(page).intersection(landmarks)) > 1),
+        key=lambda page: (
+            page.slug not in prefer,
+            -len(cell_openings(page).intersection(landmarks)),
+            page.slug,
+        ),
+    )
+    for page in pages:
+        found = list(tables([page], is_name))
+        main = max(found, key=lambda table: (_count(table, landmarks), len(table.rows)), default=None)
+        if main and _count(main, landmarks) > 1:
+            alike = [table for table in found if table is not main and _alike(table, main)]
+            return [main, *alike, *_moved_parts(site, main, is_name)]
+    return []
+
+
+def _count(table: Table, names: Collection[str]) -> int:
+    return len(set(table.names).intersection(names))
+
+
+def _alike(table: Table, other: Table) -> bool:
+    return {*table.headers} - {""} == {*other.headers} - {""}
+
+
+def _moved_parts(site: Site, main: Table, is_name: Callable[[str], object]) -> Iterator[Table]:
+    """Tables with the same columns and other names, on pages that share next to none of the main one's."""
+    listed = set(main.names)
+    titles = [cell.text for cell in main.block.rows[0] if cell.text]
+    for _, page in sorted(site.pages.items()):
+        names = {word for word in cell_openings(page) if is_name(word)}
+        if len(names - listed) >= _SMALLEST_PART and page is not main.page and _has_header(page, titles):
+            for table in tables([page], is_name):
+                if _alike(table, main) and len(table.rows) >= _SMALLEST_PART and not _count(table, listed):
+                    yield table
+
+
+def _has_header(page: Page, titles: list[str]) -> bool:
+    return any({*titles} <= header for header in _headers(page))
+
+
+_HEADER_RULE = pattern(r"\|[ ]*\n[ >]*\| ?:?-")
+
+
+@per_page
+def _headers(page: Page) -> list[set[str]]:
+    ends = (rule.start() for rule in _HEADER_RULE.finditer(page.text))
+    return [
+        {cell.strip() for cell in page.text[page.text.rfind("\n", 0, end) : end].split("|")} for end in ends
+    ]
+
+
+def shown(text: str) -> str:
+    """`text` as a reader sees it."""
+    return markdown.plain(_COMMENT.sub("", text))
+
+
+def description_column(table: Table) -> int:
+    """The column with the most words outside code."""
+    words = [
+        sum(row.others[i].count(" ") for row in table.rows if not row.others[i].endswith("`"))
+        for i in range(len(table.headers))
+    ]
+    return words.index(max(words))
+
+
+def entries(found: Iterable[Table]) -> list[Entry]:
+    """One for each name, from the first row that has it."""
+    by_name: dict[str, Entry] = {}
+    for table in found:
+        column = description_column(table) if table.headers else None
+        for row in table.rows:
+            text = "" if column is None else shown(row.others[column])
+            for name in row.names:
+                by_name.setdefault(name, Entry(name, text, table.page, table.block))
+    return list(by_name.values())
+
+
+def name_set(names: Iterable[str], table: Table) -> Fact:
+    """Sorted, so that a reordered table changes nothing."""
+    return fact(sorted(set(names)), table.page, table.block)

@@ -1,0 +1,146 @@
+"""A setting's own section: a heading, some prose, and bullets for its scope, type and default."""
+
+import json
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from verifier import markdown
+from verifier.facts.families.reference.listing import Entry, shown
+from verifier.facts.families.reference.shapes import shape, spelled_out
+from verifier.facts.families.reference.wording import sentences, status_facts
+from verifier.facts.family import fact, per_page
+from verifier.facts.model import Fact
+from verifier.facts.tables import tables_among
+from verifier.markdown import Block
+from verifier.text import pattern
+from verifier.upstream.pages import Page, Site
+
+KEY = pattern(r"\$?[a-z]\w*(?:\.\w+)*")
+
+_HEADING = pattern(r"`?(\$?[a-z]\w*(?:\.\w+)*)`?(?: \{#.*\})?")
+_LABELLED = pattern(r"\*\*([A-Z][\w -]{1,30}?):?\*\*:? (.*)")
+_SCOPE_WORDS = pattern(r"(?:(?:user|project|local|managed)(?:,? or |,? and |, |$))+")
+_FILES = ["user", "project", "local", "managed"]
+_DEFAULT = pattern(r"`([^`]+)`(?!,? or\b| (?:on|for|in|when|if)\b)")
+_ALSO_WRITTEN = pattern(r"also write this key as `([\w.]+)`|Also accepted under `\w+` as `([\w.]+)`")
+_NOT_FROM_REPOSITORY = pattern(
+    r"`\"?(\w+)\"?`(?: and `\"?(\w+)\"?`)? do(?:es)?n't take effect from project or local"
+)
+_ONLY_FROM_MANAGED = pattern(r"honors `\"(\w+)\"` only from a managed source")
+
+
+class Section(Struct, frozen=True):
+    entry: Entry  # its text is the prose above the bullets
+    labelled: dict[str, tuple[str, list[str]]]  # by label: a bullet's text, and that of the bullets under it
+    blocks: list[Block]
+
+
+def sections(site: Site) -> list[Section]:
+    pages = (
+        page for _, page in sorted(site.pages.items()) if "**Scope" in page.text and "**Type" in page.text
+    )
+    return [section for page in pages for section in _sections(page)]
+
+
+@per_page
+def _sections(page: Page) -> list[Section]:
+    found = []
+    for heading, blocks in _key_headings(page):
+        labelled = _labelled(blocks)
+        if "scope" in labelled and "type" in labelled:
+            lead = [block.text for block in blocks[: _first_item(blocks)] if block.kind == "paragraph"]
+            name = heading.text.partition(" ")[0].strip("`")
+            found.append(Section(Entry(name, shown(" ".join(lead)), page, heading), labelled, blocks))
+    return found
+
+
+def _key_headings(page: Page) -> Iterator[tuple[Block, list[Block]]]:
+    """Each heading that is a key, with what stands under it and not under another key."""
+    under: dict[Block, list[Block]] = {}
+    for block in page.blocks:
+        if block.kind == "heading" and _HEADING.fullmatch(block.text):
+            under[block] = []
+        elif owner := next((heading for heading in block.headings() if heading in under), None):
+            under[owner].append(block)
+    yield from under.items()
+
+
+def _first_item(blocks: list[Block]) -> int:
+    return next(index for index, block in enumerate(blocks) if block.kind == "item")
+
+
+def _labelled(blocks: list[Block]) -> dict[str, tuple[str, list[str]]]:
+    found: dict[str, tuple[str, list[str]]] = {}
+    bullets: list[str] = []
+    for block in blocks:
+        if block.kind == "item" and block.depth > 1:
+            bullets.append(block.text)
+        else:
+            bullets = []
+            if block.kind == "item" and (label := _LABELLED.match(block.text)):
+                found.setdefault(label[1].lower(), (shown(label[2]), bullets))
+    return found
+
+
+def scopes(text: str) -> list[str]:
+    """The files that a scope such as "User or managed" stands for; none for words that we do not know."""
+    label = markdown.plain(text).partition(". ")[0].strip("`. ").lower()
+    if label in ("any file", "any"):
+        return _FILES
+    if label == "global config":
+        return ["global-config"]
+    return [file for file in _FILES if file in label] if _SCOPE_WORDS.fullmatch(label) else []
+
+
+def section_facts(section: Section) -> Iterator[tuple[str, Fact]]:
+    entry, prefix = section.entry, f"settings.{section.entry.name}"
+    yield from status_facts(prefix, entry)
+
+    scope = section.labelled["scope"][0]
+    if files := scopes(scope):
+        yield f"{prefix}.scope", entry.fact(files, f"Scope: {scope}")
+    for sentence in sentences(scope)[1:]:
+        if ignored := _NOT_FROM_REPOSITORY.match(sentence):
+            by_value = {value: ["user", "managed"] for value in ignored.groups() if value}
+            yield f"{prefix}.value_scopes", entry.fact(by_value, sentence)
+        elif managed := _ONLY_FROM_MANAGED.search(sentence):
+            yield f"{prefix}.value_scopes", entry.fact({managed[1]: ["managed"]}, sentence)
+
+    yield from _shape_facts(section)
+
+    default = section.labelled.get("default", ("", []))[0]
+    if literal := _DEFAULT.match(default):
+        yield f"{prefix}.default", entry.fact(decoded(literal[1]), f"Default: {default}")
+
+
+def _shape_facts(section: Section) -> Iterator[tuple[str, Fact]]:
+    phrase, bullets = section.labelled["type"]
+    # 'The string "skills" in the ... array' describes an element, which is no key of its own.
+    if phrase.endswith("` array") and phrase.startswith("the string"):
+        return
+    phrase = spelled_out(phrase, [shown(bullet) for bullet in bullets] if phrase.endswith(":") else [])
+    found = {path: section.entry.fact(value, f"Type: {phrase}") for path, value in shape(phrase)}
+    # A table of further fields, each with its type.
+    for table in (
+        tables_among(section.entry.page, section.blocks, KEY.fullmatch) if "members" in found else ()
+    ):
+        if (column := table.column(lambda cell: dict(shape(shown(cell))))) is not None:
+            found["members"] = replace(found["members"], value=found["members"].value + table.names)
+            for row in table.rows:
+                for path, value in shape(cell := shown(row.others[column])):
+                    found[f"{row.names[0]}.{path}"] = fact(value, table.page, table.block, cell)
+    yield from ((f"settings.{section.entry.name}.{path}", value) for path, value in found.items())
+
+
+def other_names(section: Section) -> list[str]:
+    texts = (block.text for block in section.blocks if "lso " in block.text)
+    return [first or second for text in texts for first, second in _ALSO_WRITTEN.findall(text)]
+
+
+def decoded(text: str) -> object:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text

@@ -1,0 +1,130 @@
+"""The settings keys: an index with a section for each key, or in older docs plain tables."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from verifier.facts.families.reference.listing import Entry, entries, listing
+from verifier.facts.families.reference.setting_sections import (
+    KEY,
+    decoded,
+    other_names,
+    scopes,
+    section_facts,
+    sections,
+)
+from verifier.facts.families.reference.wording import closed_values, stated_default, status_facts
+from verifier.facts.family import Disagreement, Extracted
+from verifier.facts.model import Fact
+from verifier.facts.tables import Table, tables
+from verifier.text import pattern
+from verifier.upstream.pages import Site
+
+_LANDMARKS = (
+    "apiKeyHelper",
+    "awsAuthRefresh",
+    "cleanupPeriodDays",
+    "env",
+    "forceLoginMethod",
+    "includeCoAuthoredBy",
+    "outputStyle",
+    "permissions",
+    "statusLine",
+)
+# The older sub-tables leave out their keys' parent. A member that each has always had tells which it is.
+_PARENTS = {"permissions": "additionalDirectories", "sandbox": "excludedCommands", "attribution": "commit"}
+_MANAGED_ONLY = pattern(r"\((?:Managed|Enterprise)(?: settings)? only\)")
+
+
+def extract(site: Site) -> Extracted:
+    found = listing(site, _LANDMARKS, KEY.fullmatch, "settings-reference", "settings")
+    described = sections(site)
+    if not found and not described:
+        return
+    listed = _indexed(found) if described else _tabled(found)
+    listed = {section.entry.name: section.entry for section in described} | listed
+    first = entries(found[:1])[0] if found else described[0].entry
+    yield "settings.keys", Fact(sorted(listed), first.page.link(first.block))
+
+    facts: dict[str, Fact] = {}
+    for section in described:
+        for key, value in section_facts(section):
+            facts.setdefault(key, value)
+    yield from _with_listed_members(facts, listed)
+    if aliases := {name: section.entry.name for section in described for name in other_names(section)}:
+        yield "settings.aliases", Fact(dict(sorted(aliases.items())), first.page.url)
+    yield from _from_index(found, facts) if described else _from_rows(listed)
+
+
+def _indexed(found: list[Table]) -> dict[str, Entry]:
+    return {entry.name: entry for entry in entries(found)}
+
+
+def _from_index(found: list[Table], facts: dict[str, Fact]) -> Extracted:
+    """What the index says counts for a key with no section of its own."""
+    for table in found:
+        column = table.column(scopes)
+        for row, entry in zip(table.rows, entries([table]), strict=False):
+            key = f"settings.{entry.name}"
+            yield from status_facts(key, entry)
+            if column is not None and (scope := scopes(row.others[column])):
+                yield f"{key}.scope", entry.fact(scope, row.others[column])
+                if (own := facts.get(f"{key}.scope")) and own.value != scope:
+                    yield Disagreement(f"the index and the entry of `{entry.name}` give different scopes")
+
+
+def _tabled(found: list[Table]) -> dict[str, Entry]:
+    listed: dict[str, Entry] = {}
+    page = found[0].page
+    beside = [table for table in tables([page], KEY.fullmatch) if _parent(table)]
+    for table in [*(table for table in found if table.page is page), *beside]:
+        for entry in entries([table]):
+            name = _parent(table) + entry.name
+            listed.setdefault(name, replace(entry, name=name))
+    for block in page.blocks:
+        if (
+            block.kind == "heading"
+            and block.text.startswith("`")
+            and KEY.fullmatch(name := block.text.strip("`"))
+        ):
+            listed.setdefault(name, Entry(name, "", page, block))
+    for entry in list(listed.values()):
+        for parent in _parents(entry.name):
+            listed.setdefault(parent, replace(entry, name=parent, text=""))
+    return listed
+
+
+def _parent(table: Table) -> str:
+    return next((f"{parent}." for parent, member in _PARENTS.items() if member in table.names), "")
+
+
+def _parents(key: str) -> Iterator[str]:
+    while key := key.rpartition(".")[0]:
+        yield key
+
+
+def _from_rows(listed: dict[str, Entry]) -> Extracted:
+    for name, entry in listed.items():
+        yield from status_facts(f"settings.{name}", entry)
+        if _MANAGED_ONLY.match(entry.text):
+            yield f"settings.{name}.scope", entry.fact(["managed"])
+        elif entry.block.rows and entry.block.heading and "global config" in entry.block.heading.text.lower():
+            yield f"settings.{name}.scope", entry.fact(["global-config"])
+        for values, sentence in closed_values(entry.text):
+            yield f"settings.{name}.values", entry.fact(values, sentence)
+        for default, _, sentence in stated_default(entry.text):
+            yield f"settings.{name}.default", entry.fact(decoded(default), sentence)
+
+
+def _with_listed_members(facts: dict[str, Fact], listed: dict[str, Entry]) -> Extracted:
+    """An object's members include those with an entry of their own."""
+    members: dict[str, Fact] = {key: value for key, value in facts.items() if key.endswith(".members")}
+    for name, entry in listed.items():
+        for parent in _parents(name):
+            own = facts.get(f"settings.{parent}.type")
+            if not own or "object" in own.value:
+                known = members.get(f"settings.{parent}.members") or entry.fact([], " ")
+                child = name[len(parent) + 1 :].partition(".")[0]
+                members[f"settings.{parent}.members"] = replace(known, value=[*known.value, child])
+    yield from ((key, replace(value, value=sorted({*value.value}))) for key, value in members.items())
+    yield from facts.items()

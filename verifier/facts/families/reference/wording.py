@@ -1,0 +1,80 @@
+"""What the description of a name says of it: its status, its default and the values that it takes."""
+
+from collections.abc import Iterator
+
+from verifier import markdown
+from verifier.facts.families.reference.listing import Entry
+from verifier.facts.model import Fact
+from verifier.text import pattern
+
+VERSION = r"(\d{1,3}\.\d{1,3}\.\d{1,4})"
+
+# Each opens a sentence: elsewhere in one, the words are about some other item or a behaviour.
+_REMOVED = pattern(
+    rf"[\[(]?(?:Removed|REMOVED)(?: (?:in|as of|since) (?:Claude Code )?v?{VERSION}|[.:;\])]|$)"
+)
+_DEPRECATED = pattern(r"[\[(]?(?:Deprecated|DEPRECATED)(?:[.:;,\])]|$| (?:since|in|as of|alias|and)\b)")
+_REPLACEMENT = pattern(
+    r"(?:alias (?:for|of)|in favor of|[Rr]eplaced by|(?:[.:;\]]|^) ?[Uu]se(?: the)?) `([^`\s]+)`(?! →)"
+    r"|when (?:the )?`([^`\s]+)`(?: \w+)? replaced it"
+)
+_ITEM = r"`[^`]{1,60}`(?: \([^()]{0,120}\))?"
+_LIST = rf"{_ITEM}(?:(?:,| or|, or| and|, and) {_ITEM})+"
+_CLOSED_LIST = pattern(
+    rf"(?:\b(?:[Vv]alues|[Oo]ptions|Choices):|\b[Oo]ne of:?|^Accepts|^Valid values are) ({_LIST})(.{{0,200}})"
+)
+_ASIDE = pattern(r"(?<=`) \([^()]{0,120}\)")
+_GOES_ON = pattern(r"(?:^|[,;]) ?(?:or|and|plus|etc)\b|\bor (?:an?|any|`)|^, `|^ \(")
+_LITERAL = pattern(r'"?([\w.\[\]-]+)"?')
+_DEFAULT = pattern(
+    r"(?:\(|^|; |, )(?:[Dd]efault(?::| is| to|s to|)|The default is) "
+    r"(?:`([^`]+)`|(true|false|\d[\d,]*\d|\d)(?!\w|\.\d|%)(?: (seconds?|minutes?|hours?|days?))?)(.{0,40})"
+)
+_CONDITION = pattern(r" ?(?:\([^()]*\) )?(?:on|for|in|when|if|unless|with)\b(?! (?:not set|unset))|,? or `")
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence.text for sentence in markdown.sentences(text)]
+
+
+def status_facts(prefix: str, entry: Entry) -> Iterator[tuple[str, Fact]]:
+    said = (
+        sentences(entry.text) if any(word in entry.text.lower() for word in ("removed", "deprecated")) else []
+    )
+    for index, sentence in enumerate(said):
+        removed = _REMOVED.match(sentence)
+        if removed or _DEPRECATED.match(sentence):
+            quote = " ".join(said[index : index + 2])
+            yield f"{prefix}.status", entry.fact("removed" if removed else "deprecated", quote)
+            if removed and removed[1]:
+                yield f"{prefix}.removed_in", entry.fact(removed[1], quote)
+            if named := _REPLACEMENT.search(quote):
+                yield f"{prefix}.replacement", entry.fact(named[1] or named[2], quote)
+            return
+    yield f"{prefix}.status", entry.fact("current")
+
+
+def literals(spans: list[str]) -> list[str]:
+    """The values in code spans; none if one is a template such as `custom:<slug>`, which opens the set."""
+    found = [_LITERAL.fullmatch(span) for span in spans]
+    return [value[1] for value in found if value] if all(found) else []
+
+
+def closed_values(text: str) -> Iterator[tuple[list[str], str]]:
+    """The values that `text` gives as all there are, with the sentence that does."""
+    for sentence in sentences(text) if text.count("`") > 3 else ():
+        if (found := _CLOSED_LIST.search(sentence)) and not _GOES_ON.search(found[2]):
+            if values := literals(markdown.code_spans(_ASIDE.sub("", found[1]))):
+                yield values, sentence
+            return
+
+
+def stated_default(text: str) -> Iterator[tuple[str, str, str]]:
+    """The one default that `text` gives, its unit and its sentence. None if it depends on something."""
+    for sentence in sentences(text) if "efault" in text else ():
+        if sentence.startswith(("Previously", "Before v")):
+            return
+        if found := _DEFAULT.search(sentence):
+            if not _CONDITION.match(found[4]):
+                yield found[1] or found[2].replace(",", ""), found[3] or "", sentence
+            return
