@@ -43,6 +43,14 @@ class Finding(Struct, frozen=True, kw_only=True, omit_defaults=True):
     by_absence: bool = False  # rests on a name missing from the docs, which old facts cannot prove
     fix: Fix | None = None
 
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """What stays the same when its line moves or is indented anew: the rule, the file and the text."""
+        end = self.end_column - 1 if self.end_line == self.line else None
+        marked = self.excerpt[self.column - 1 : end]
+        around = self.excerpt.strip().rstrip(",") if len(self.excerpt) < _LONGEST_EXCERPT else ""
+        return self.rule, self.path, " ".join(f"{marked} in {around}".split())
+
 
 class Place(Struct, frozen=True):
     """The fields of a finding that say where: `Finding(**asdict(place), ...)`."""

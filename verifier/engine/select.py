@@ -16,7 +16,7 @@ _CODE = (
     "sh bash zsh fish ps1 bat py js mjs cjs jsx ts mts cts tsx rb go rs java kt swift c h cpp cs php pl lua "
     "yml yaml toml ini cfg conf env nix tf sql html"
 )
-_CHECKED = MARKDOWN | PLAIN_TEXT | JSON | frozenset(_CODE.split()) | {""}
+CHECKED_SUFFIXES = MARKDOWN | PLAIN_TEXT | JSON | frozenset(_CODE.split()) | {""}
 
 
 class Selection(Struct):
@@ -24,6 +24,7 @@ class Selection(Struct):
     settings: Settings
     files: list[str] = []
     named: set[str] = set()  # the files that were asked for one by one
+    is_whole: bool = False  # the repository's root was asked for
 
 
 def select(paths: Sequence[Path]) -> list[Selection]:
@@ -48,6 +49,7 @@ def _add(selection: Selection, path: Path) -> None:
         selection.named.add(relative)
         found = [relative]
     else:
+        selection.is_whole |= relative == "."
         listed = tree.files if relative == "." else list_files(tree.root, relative)
-        found = [file for file in listed if suffix_of(file) in _CHECKED]
+        found = [file for file in listed if suffix_of(file) in CHECKED_SUFFIXES]
     selection.files += [file for file in found if not excluded(file)]

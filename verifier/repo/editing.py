@@ -4,13 +4,16 @@ from collections.abc import Iterable
 
 from verifier.atomic import write_atomically
 from verifier.errors import UsageError
-from verifier.repo.source import Edit, Source
+from verifier.repo.source import Edit, Source, Unreadable
 from verifier.repo.tree import Tree
 
 
 def edited(data: bytes, source: Source, edits: Iterable[Edit]) -> bytes:
     """`data`, which decodes to `source`, after edits that do not overlap."""
-    saved = Source(source.path, data.decode("utf-8-sig"))
+    try:
+        saved = Source(source.path, data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UsageError(f"{source.path} cannot be changed safely: save it as UTF-8") from None
     newline = "\r\n" if saved.lines[0].endswith("\r") else "\n"
 
     def saved_offset(offset: int) -> int:
@@ -25,13 +28,17 @@ def edited(data: bytes, source: Source, edits: Iterable[Edit]) -> bytes:
 
 
 def write_edits(tree: Tree, source: Source, edits: Iterable[Edit]) -> None:
-    path = tree.writable(source.path)
     try:
-        data = path.read_bytes()
-        if Source.decode(source.path, data).text != source.text:
-            raise UsageError(f"{source.path} changed while it was being checked; run the command again")
-        write_atomically(path, edited(data, source, edits))
-    except UnicodeDecodeError:
-        raise UsageError(f"{source.path} was left unchanged: it is not UTF-8") from None
+        data = tree.read_bytes(source.path)
+    except Unreadable as cause:
+        raise UsageError(f"{source.path} was left unchanged: {cause}") from None
+    if Source.decode(source.path, data).text != source.text:
+        raise UsageError(f"{source.path} changed while it was being checked; run the command again")
+    write_file(tree, source.path, edited(data, source, edits))
+
+
+def write_file(tree: Tree, path: str, data: bytes) -> None:
+    try:
+        write_atomically(tree.writable(path), data)
     except OSError as error:
-        raise UsageError(f"{source.path} was left unchanged: {error.strerror}") from None
+        raise UsageError(f"{path} could not be written: {error.strerror}") from None

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,11 +25,13 @@ class Tree:
     `consulted` lets the cache tell when a result that rests on other files is out of date.
     """
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, unsaved: Mapping[str, bytes] | None = None) -> None:
         self.root = root
+        self._unsaved = unsaved or {}  # read in place of the files on disk
         self.consulted: set[str] = set()
         self._prefix = os.path.join(os.path.realpath(root), "")
         self._real_folders: dict[str, str] = {}
+        self._statuses: dict[str, os.stat_result | None] = {}
         self._shared: dict[Hashable, tuple[Any, set[str]]] = {}
 
     @property
@@ -79,6 +81,11 @@ class Tree:
         return result
 
     def read(self, path: str) -> Source:
+        return Source.decode(path, self.read_bytes(path))
+
+    def read_bytes(self, path: str) -> bytes:
+        if path in self._unsaved:
+            return self._unsaved[path]
         if (real := self.real(path)) is None:
             raise Unreadable("it leads outside the repository")
         try:
@@ -89,7 +96,8 @@ class Tree:
                     raise Unreadable("it is not a regular file")
                 if status.st_size > MAX_FILE_BYTES:
                     raise Unreadable(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
-                return Source.decode(path, file.read())
+                self._statuses.setdefault(path, status)
+                return file.read()
         except OSError as error:
             raise Unreadable(str(error.strerror).lower()) from None
 
@@ -99,10 +107,13 @@ class Tree:
         return Path(real)
 
     def status(self, path: str) -> os.stat_result | None:
-        try:
-            return os.stat(real) if (real := self.real(path)) else None
-        except OSError:
-            return None
+        """As it was when first looked at, so that the cache notices a change made during the check."""
+        if path not in self._statuses:
+            try:
+                self._statuses[path] = os.stat(real) if (real := self.real(path)) else None
+            except OSError:
+                self._statuses[path] = None
+        return self._statuses[path]
 
     def real(self, path: str) -> str | None:
         """Where `path` leads after links; None when that is outside the repository."""

@@ -4,6 +4,9 @@ import msgspec
 
 from verifier.findings import Finding
 from verifier.report.model import Report
+from verifier.text import pattern
+
+_RAW_CONTROL = pattern("[\x7f-\x9f]")
 
 
 def as_data(report: Report) -> dict[str, object]:
@@ -34,4 +37,10 @@ def _finding(finding: Finding) -> dict[str, object]:
 
 
 def render(report: Report) -> str:
-    return msgspec.json.format(msgspec.json.encode(as_data(report))).decode() + "\n"
+    return dumped(as_data(report))
+
+
+def dumped(data: object) -> str:
+    """JSON may hold 8-bit terminal codes and a CI runner's `##[command]` as they are; these do not."""
+    text = msgspec.json.format(msgspec.json.encode(data)).decode().replace("##[", "##\\u005b")
+    return _RAW_CONTROL.sub(lambda code: f"\\u{ord(code[0]):04x}", text) + "\n"

@@ -1,6 +1,7 @@
 """What a check found. Every output format is made from this."""
 
 import datetime
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -38,3 +39,19 @@ class Report(Struct, kw_only=True):
         if self.errors or (self.strict and self.warnings):
             return Exit.ERRORS
         return Exit.UNVERIFIED if self.unverified else Exit.PASSED
+
+
+def merged(reports: Sequence[Report]) -> Report:
+    """One report from those of several repositories, checked against the same docs. Needs at least one."""
+    return Report(
+        docs=reports[0].docs,
+        today=reports[0].today,
+        findings=[finding for report in reports for finding in report.findings],
+        claims=[claim for report in reports for claim in report.claims],
+        files=sum(report.files for report in reports),
+        unverified=list(dict.fromkeys(reason for report in reports for reason in report.unverified)),
+        suppressed=sum(report.suppressed for report in reports),
+        baselined=sum(report.baselined for report in reports),
+        in_unchanged_files=sum(report.in_unchanged_files for report in reports),
+        strict=any(report.strict for report in reports),
+    )

@@ -27,15 +27,23 @@ def all_rules() -> dict[str, Rule]:
     return {rule.id: rule for _, modules in _GATES for module in modules for rule in _rules_in(module)}
 
 
-def check_document(document: Document) -> Iterator[Finding]:
+def _rules_for(document: Document) -> list[Rule]:
     modules = dict.fromkeys(module for applies, modules in _GATES if applies(document) for module in modules)
     if not modules or document.is_exempt:
-        return
-    for module in modules:
-        for rule in _rules_in(module):
-            for subject in document.derived(rule.subjects):
-                for problem in rule.check(subject, document.facts):
-                    yield _finding(rule, problem, document)
+        return []
+    return [rule for module in modules for rule in _rules_in(module)]
+
+
+def recognises(document: Document) -> bool:
+    """Whether any rule finds something in it to judge."""
+    return any(document.derived(rule.subjects) for rule in _rules_for(document))
+
+
+def check_document(document: Document) -> Iterator[Finding]:
+    for rule in _rules_for(document):
+        for subject in document.derived(rule.subjects):
+            for problem in rule.check(subject, document.facts):
+                yield _finding(rule, problem, document)
 
 
 def _finding(rule: Rule, problem: Problem, document: Document) -> Finding:

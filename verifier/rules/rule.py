@@ -39,6 +39,20 @@ class Rule(Struct, frozen=True, eq=False):
     target: str | None = None  # the `--target` that the examples need
 
 
+class Explained(Struct, frozen=True):
+    """What `explain` shows of a rule, or of a finding that the claims or the engine raise."""
+
+    id: str
+    severity: Severity
+    explanation: str
+    bad: dict[str, str] = {}
+    good: dict[str, str] = {}
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.explanation.partition("\n\n")[0].split())
+
+
 Check = Callable[[Subject, Facts], Iterable[Problem]]
 Gate = tuple[Callable[[Document], object], tuple[str, ...]]
 """A cheap test of a document, and the rule modules that are imported and run only when it passes."""

@@ -1,0 +1,132 @@
+"""What `check` and `run` share: their options, and printing the report."""
+
+import functools
+import os
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec import Struct
+
+from verifier import environment, settings
+from verifier.engine.options import Options
+from verifier.errors import Exit, UsageError
+from verifier.report.model import Report
+
+FORMATS = ("text", "json", "sarif", "github", "junit", "markdown")
+_MOST_WORKERS = 8
+_WIDEST_TEXT = 120
+_STEP_SUMMARY_BYTES = 2**20
+
+
+class Request(Struct, frozen=True, kw_only=True):
+    format: str = "text"
+    output: Path | None = None
+    target: str | None = None
+    max_age: int | None = None
+    changed_since: str | None = None
+    strict: bool = False
+    exit_zero: bool = False
+    allow_unverified: bool = False
+    no_baseline: bool = False
+    no_cache: bool = False
+
+    def options(self) -> Options:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return Options(
+            today=environment.today(),
+            origin=environment.docs_url(),
+            target=self.target,
+            max_age_days=self.max_age,
+            strict=self.strict,
+            changed_since=self.changed_since,
+            use_baseline=not self.no_baseline,
+            use_cache=not self.no_cache,
+            workers=min(cores, _MOST_WORKERS),
+        )
+
+
+_OPTIONS = (
+    click.option("--format", type=click.Choice(FORMATS), default="text", help="How to print the report."),
+    click.option(
+        "--output",
+        "-o",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="Write the report to this file, and print it as text.",
+    ),
+    click.option(
+        "--target",
+        type=settings.version,
+        metavar="VERSION",
+        help="Report what this version of Claude Code does not have yet.",
+    ),
+    click.option(
+        "--max-age",
+        type=settings.days,
+        metavar="AGE",
+        help="When a claim goes stale, such as 90d, unless it or its path has its own limit.",
+    ),
+    click.option("--changed-since", metavar="REF", help="Report only on files changed since this git ref."),
+    click.option("--strict", is_flag=True, help="Fail on warnings too."),
+    click.option("--exit-zero", is_flag=True, help="Exit 0 whatever is found."),
+    click.option(
+        "--allow-unverified", is_flag=True, help="Treat 'could not verify' as a notice, not exit 3."
+    ),
+    click.option("--no-baseline", is_flag=True, help="Report the findings in the baseline too."),
+    click.option("--no-cache", is_flag=True, help="Neither read nor write cached results."),
+)
+
+
+def check_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Adds the shared options to a command, which gets them as one argument, `request`."""
+
+    @functools.wraps(command)
+    def with_request(**arguments: Any) -> int:
+        request = Request(**{name: arguments.pop(name) for name in Request.__struct_fields__})
+        return command(request=request, **arguments)
+
+    return functools.reduce(lambda decorated, option: option(decorated), reversed(_OPTIONS), with_request)
+
+
+def finish(report: Report, request: Request) -> int:
+    """Prints the report, and gives the exit code."""
+    if request.output:
+        _write(request.output, click.unstyle(_rendered(report, request.format)), "w")
+    if request.output or request.format == "text":
+        print_text(report)
+    else:
+        click.echo(_rendered(report, request.format).encode(), nl=False)
+    if request.format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        from verifier.report import markdown
+
+        _write(Path(summary), markdown.render(report, _STEP_SUMMARY_BYTES), "a")
+    excused = request.exit_zero or (request.allow_unverified and report.exit_code == Exit.UNVERIFIED)
+    return Exit.PASSED if excused else report.exit_code
+
+
+def print_text(report: Report) -> None:
+    from verifier.report import text
+
+    columns = os.get_terminal_size().columns if sys.stdout.isatty() else 0
+    colour = False if os.environ.get("NO_COLOR") else True if os.environ.get("FORCE_COLOR") else None
+    click.echo(text.render(report, min(columns, _WIDEST_TEXT) or None), nl=False, color=colour)
+
+
+def _rendered(report: Report, format: str) -> str:
+    render: Callable[..., str] = import_module(f"verifier.report.{format}").render
+    if format == "sarif":
+        from verifier.engine.catalogue import catalogue
+
+        return render(report, catalogue())
+    return render(report)
+
+
+def _write(path: Path, text: str, mode: str) -> None:
+    try:
+        with path.open(mode, encoding="utf-8") as file:
+            file.write(text)
+    except OSError as error:
+        raise UsageError(f"{path} could not be written: {error.strerror}") from None
