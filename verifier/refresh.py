@@ -1,10 +1,19 @@
 """Fetch the live docs, and store what they say."""
 
+import os
 from collections.abc import Callable
+from functools import cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from verifier.facts.model import Change, Snapshot
+from verifier import environment
+from verifier.errors import CannotVerify, UsageError
+from verifier.facts.bundled import bundled
+from verifier.facts.model import Change, Facts, Snapshot
+from verifier.store.at_hand import at_hand, open_timeline, stored
+
+DEFAULT_SECONDS = 35
 
 
 class Refreshed(Struct, frozen=True):
@@ -14,6 +23,60 @@ class Refreshed(Struct, frozen=True):
     changes: list[Change]  # since the snapshot before
 
 
-def refresh(progress: Callable[[int, int], None] | None = None) -> Refreshed:
-    """A site that is down or unreadable is a result, not an exception. `progress` gets done and total."""
-    raise NotImplementedError
+def refresh(progress: Callable[[int, int], None] | None = None, *, accept: bool = False) -> Refreshed:
+    """A site that is down or unreadable is a result, not an exception. `progress` gets done and total.
+
+    `accept` takes what the site serves as true, even if it is older or says much less than before.
+    """
+    try:
+        return _refresh(progress, accept)
+    except CannotVerify as failure:
+        problems = [str(failure)]
+    try:
+        return Refreshed(at_hand(), False, problems, [])
+    except CannotVerify as failure:
+        return Refreshed(Snapshot(bundled()), False, list(dict.fromkeys([*problems, str(failure)])), [])
+
+
+def _refresh(progress: Callable[[int, int], None] | None, accept: bool) -> Refreshed:
+    from verifier.upstream.fetch import fetch_copy
+    from verifier.upstream.pages import Page
+
+    timeline = cache(open_timeline)
+
+    def while_waiting(page: Page | None, done: int, total: int) -> None:
+        """Work that would otherwise follow the network: loading SQLAlchemy, and parsing."""
+        timeline()
+        if page:
+            _ = page.blocks
+        if progress:
+            progress(done, total)
+
+    last = stored()
+    copy = fetch_copy(
+        environment.docs_url(),
+        environment.platform_url(),
+        known=list(last.facts.pages) if last else [],
+        likely=[] if last else list(bundled().pages),
+        seconds=_seconds(),
+        on_page=while_waiting,
+        accept=accept,
+    )
+    merged = timeline().add(copy, environment.now(), "stored", accept)
+    stored()  # writes the facts file
+    facts = replace(merged.facts, docs=replace(merged.facts.docs, source="live"))
+    return Refreshed(Snapshot(facts, copy.texts), True, _unreadable(facts), merged.changes)
+
+
+def _unreadable(facts: Facts) -> list[str]:
+    return [
+        f"`{family}` is unreadable and keeps its values of {facts.kept_from[family]}: {why}"
+        for family, why in facts.unreadable.items()
+    ]
+
+
+def _seconds() -> float:
+    setting = os.environ.get("VERIFIER_FETCH_SECONDS") or str(DEFAULT_SECONDS)
+    if not setting.isdecimal() or not 0 < float(setting) <= 86400:
+        raise UsageError(f"VERIFIER_FETCH_SECONDS is `{setting}`, which is not a number of seconds")
+    return float(setting)

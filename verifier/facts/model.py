@@ -76,6 +76,9 @@ class Facts(Struct, dict=True, omit_defaults=True):
     citations: dict[str, Fact] = {}  # evidence for rules; no value, so never a change
     unreadable: dict[str, str] = {}  # family: why
     kept_from: dict[str, datetime.date] = {}  # unreadable family: the date of its last good values
+    borrowed: list[str] = []  # unreadable families whose values are the bundled ones
+    unread_pages: dict[str, str] = {}  # slug: why. Left out of `Snapshot.pages`, yet not removed
+    never_read: list[str] = []  # the unread pages that have failed since the first snapshot
     notes: list[str] = []  # where pages disagree
     releases: dict[str, datetime.date | None] = {}  # newest first
     history_from: datetime.date | None = None  # the first snapshot that `changes` reaches back to

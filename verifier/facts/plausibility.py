@@ -1,0 +1,66 @@
+"""Losses that a misread explains better than a change in the product."""
+
+from collections.abc import Mapping
+
+from verifier.errors import CannotVerify
+from verifier.facts.extract import FAMILIES
+from verifier.facts.model import Fact, Facts
+from verifier.text import version_key
+from verifier.upstream.copy import Copy, slug_of
+
+# Every layout of the docs has had these. Other families came later, and an old copy simply lacks them.
+ESSENTIAL = ("hooks.events", "env.names", "settings.keys", "tools.names")
+IF_REAL = "if that is real, run `verifier fetch --accept`"
+
+_MOST_NAMES_LOST = 0.25
+_MOST_FACTS_LOST = 0.5
+_FEW_NAMES = 2
+_FEW_FACTS = 10
+
+
+def refuse_implausible_copy(reading: Facts, copy: Copy, previous: Facts | None, accept: bool) -> None:
+    """Raises for a copy that is not worth a snapshot at all."""
+    if FAMILIES and not any(key in reading.facts for key in ESSENTIAL) and not _kept_text(copy):
+        raise CannotVerify(_nothing_read(copy))
+    if copy.pages.keys() <= copy.failed.keys():
+        raise CannotVerify(_nothing_read(copy))
+    if accept or not previous:
+        return
+    seen, served = previous.docs.cli_version, reading.docs.cli_version
+    # A mirror's changelog comes now from the site and now from GitHub, so it may step back.
+    dated = reading.docs.source != "imported" and "version" not in previous.borrowed
+    if dated and seen and served and version_key(served) < version_key(seen):
+        raise CannotVerify(
+            f"these docs end at v{served}, so they are older than those of v{seen} in the store; {IF_REAL}"
+        )
+    had = sum(not page.moved_to for page in previous.pages.values())
+    if (has := len(copy.pages.keys() | copy.failed.keys())) * 2 < had:
+        raise CannotVerify(f"these docs have {has} pages where there were {had}; {IF_REAL}")
+
+
+def _kept_text(copy: Copy) -> bool:
+    return any(slug in copy.pages for slug in copy.failed)
+
+
+def _nothing_read(copy: Copy) -> str:
+    for slug, why in sorted(copy.failed.items()):
+        return f"the pages that hold the facts could not be read; `{slug}`, for one: {why}"
+    return "these pages are not the Claude Code docs: they list no hook events, variables, settings or tools"
+
+
+def implausible_loss(old: Mapping[str, Fact], new: Mapping[str, Fact], copy: Copy) -> str | None:
+    """Why the new facts of one family cannot be believed."""
+    for key in (key for family in FAMILIES for key in family.core_sets if key in old):
+        if key not in new:
+            return f"the docs no longer give `{key}`; {IF_REAL}"
+        names = set(old[key].value)
+        lost = len(names.difference(new[key].value))
+        if lost > max(_FEW_NAMES, len(names) * _MOST_NAMES_LOST):
+            return f"`{key}` would lose {lost} of its {len(names)} names; {IF_REAL}"
+    gone = [fact for key, fact in old.items() if key not in new]
+    if len(gone) > max(_FEW_FACTS, len(old) * _MOST_FACTS_LOST) or not new:
+        return f"{len(gone)} of its {len(old)} facts would go; {IF_REAL}"
+    vanished = [slug for fact in gone if (slug := slug_of(fact.url)) not in copy.pages | copy.moved]
+    if len(vanished) > _FEW_FACTS:
+        return f"page `{vanished[0]}` is gone, and {len(vanished)} facts with it; {IF_REAL}"
+    return None
