@@ -21,4 +21,8 @@ def judge_claims(
     today: datetime.date,
 ) -> tuple[list[ClaimResult], list[Finding]]:
     """`findings` are the rules' own, which can contradict a stamp. Only receipts from `origin` count."""
-    return [], []
+    if not claims:
+        return [], []
+    from verifier.claims.reviews import review_claims
+
+    return review_claims(claims, findings, tree, settings, snapshot, origin, today)

@@ -1,0 +1,1 @@
+"""Dates and versions that people already write, with no annotation."""

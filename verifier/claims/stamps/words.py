@@ -1,0 +1,41 @@
+"""The words that make a date or a version a stamp."""
+
+from verifier.repo.exempt import OTHER_AGENTS
+from verifier.text import pattern
+
+_CHECKED = (
+    "verified|checked|confirmed|tested|validated|reviewed|audited|reproduced|observed|measured|captured"
+    "|probed|synced|synchroni[sz]ed|reconciled|compared"
+)
+_CHECK = r"(?:last|latest) (?:verification|check|review|audit|sync|test)|(?:verification|review|check) date"
+_CITED = "accessed|fetched|retrieved|consulted|viewed|visited|scraped|(?:last )?read(?= on| +20)"
+_CURRENT = r"(?:current|accurate|up.to.date|correct|valid|in sync) +(?:for|with|through|to|at|on)"
+_BASIS = r"(?:written|based|built) +(?:for|on|against)|known (?:to work|good)"
+
+CUE = pattern(
+    rf"(?i)\b(?:(?P<checked>(?:re-?)?(?:{_CHECKED})|{_CHECK})|(?P<cited>{_CITED})|(?P<as_of>as +(?:of|at))"
+    rf"|(?P<current>{_CURRENT}|{_BASIS})|(?P<updated>(?:last +)?(?:updated|revised|refreshed)))\b"
+)
+# Every cue holds one of these, and `in` is far cheaper than the pattern.
+CUE_STEMS = (
+    *("verif", "check", "confirmed", "test", "validated", "review", "audit", "reproduced", "observed"),
+    *("measured", "captured", "probed", "sync", "reconciled", "compared", "accessed", "fetched", "retrieved"),
+    *("consulted", "viewed", "visited", "scraped", "read ", "as of", "as_of", "asof", "as at", "current"),
+    *("accurate", "date", "correct", "valid", "written", "based", "built", "known", "revised", "refreshed"),
+)
+
+PRODUCT = (
+    r"(?:(?<![\w/-])(?<!\w\.)(?i:claude[\s-]{0,4}(?:code|cli))(?![\w/]|-[a-z])"
+    r"|\bCC\b|@anthropic-ai/claude-code)"
+)
+NAMES_PRODUCT = pattern(PRODUCT)
+DOCS_WORD = r"(?:docs?|documentation|reference|change ?log|release notes|manual)"
+NAMES_DOCS = pattern(
+    r"code\.claude\.com|docs\.(?:claude|anthropic)\.com/[\w/]{0,20}claude-code|anthropics/claude-code\b(?!-)"
+    rf"|{PRODUCT}(?:['’]s)?(?:\s+[\w-]+){{0,2}}?\s+(?i:{DOCS_WORD})\b"
+    rf"|(?i:{DOCS_WORD})\s+(?:for|of)\s+{PRODUCT}"
+)
+OTHER_PRODUCT = pattern(
+    rf"(?i)\b(?:{OTHER_AGENTS}|aider|openai|chatgpt|claude\.ai|claude (?:desktop|api|opus|sonnet|haiku)"
+    r"|claude-(?:opus|sonnet|haiku|fable)|messages api)\b"
+)

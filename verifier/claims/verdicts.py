@@ -1,0 +1,105 @@
+"""What one copy of the docs makes of an annotation."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from verifier.claims.compare import compare
+from verifier.claims.history import History
+from verifier.claims.model import InvalidClaim, Statement
+from verifier.claims.outcome import Outcome
+from verifier.claims.quotes import Library, find_quote
+from verifier.facts.bundled import bundled
+from verifier.facts.model import Facts, Snapshot
+from verifier.findings import Evidence
+from verifier.text import shortened
+
+
+class Verdicts:
+    """Each statement is judged once, however many files make it."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot, self._facts = snapshot, snapshot.facts
+        self._known: dict[Statement, Outcome] = {}
+        self.history = History(snapshot.facts)
+
+    @cached_property
+    def _library(self) -> Library:
+        return Library(self._snapshot.pages(), self._facts)
+
+    @cached_property
+    def _bundled(self) -> Facts:
+        return bundled()
+
+    def lacks_evidence(self, statement: Statement) -> bool:
+        """Whether this copy is silent: it kept no pages, or has no such fact."""
+        if statement.verb == "says":
+            return not self._library.texts
+        return statement.subject not in self._facts.facts
+
+    def of(self, statement: Statement, once_held: bool) -> Outcome:
+        """Raises InvalidClaim for a key or page that no copy has had. `once_held`: there is a receipt."""
+        if statement not in self._known:
+            judge: Callable[[Statement, bool], Outcome] = (
+                self._quote if statement.verb == "says" else self._fact
+            )
+            self._known[statement] = judge(statement, once_held)
+        return self._known[statement]
+
+    def _fact(self, statement: Statement, once_held: bool) -> Outcome:
+        key, facts = statement.subject, self._facts
+        fact = facts.facts.get(key)
+        if why := next((why for family, why in facts.unreadable.items() if _within(key, family)), None):
+            return _unreadable(key, why)
+        if fact is not None:
+            return replace(compare(statement, fact.value), evidence=Evidence.of(fact))
+        if once_held or key in self._bundled.facts or key in self.history.changes:
+            hint = "fetch newer docs, or bind the line to another fact or a quote with `verifier pin`"
+            return Outcome("unknown", f"the docs of {facts.docs.date} do not give `{key}`", hint)
+        raise InvalidClaim(f"`{shortened(key)}` is not a fact key", self._hint_for_key(statement))
+
+    def _hint_for_key(self, statement: Statement) -> str:
+        key = statement.subject
+        if "#" in key or key in self._facts.pages:
+            return f'a page takes a quote: `{key} says "WORDS"`'
+        near = _closest(key, self._facts.facts)
+        return f"did you mean `{near}`?" if near else "`verifier facts` lists the keys"
+
+    def _quote(self, statement: Statement, once_held: bool) -> Outcome:
+        slug, facts = statement.subject.partition("#")[0], self._facts
+        is_listed = slug in facts.pages or slug in self._library.texts
+        if not self._library.texts:
+            reason = f"the {facts.docs.source} facts come without pages to look for a quote in"
+            outcome = Outcome("unknown", reason, "run `verifier fetch`")
+        else:
+            outcome = find_quote(statement, self._library)
+        if outcome.verdict == "holds":
+            return outcome
+        if not (is_listed or once_held or slug in self._bundled.pages) and self._library.texts:
+            near = _closest(slug, facts.pages or self._library.texts)
+            hint = f"did you mean `{near}`?" if near else "name a page as in its address, such as `hooks`"
+            raise InvalidClaim(f"`{shortened(slug)}` is not a page of the docs", hint)
+        if outcome.fails and self._library.current_slug(slug) not in self._library.texts and facts.unreadable:
+            return _unreadable(slug, next(iter(facts.unreadable.values())))
+        return outcome
+
+
+def _within(key: str, family: str) -> bool:
+    return f"{key}.".startswith(f"{family}.")
+
+
+def _unreadable(subject: str, why: str) -> Outcome:
+    return Outcome(
+        "unknown", f"`{subject}` could not be read from the docs: {why}", "run `verifier fetch` again later"
+    )
+
+
+def _closest(name: str, known: Iterable[str]) -> str | None:
+    """There are thousands of keys, too many for `text.closest`."""
+    from rapidfuzz import fuzz, process
+
+    best = process.extractOne(
+        name[:200], list(known), scorer=fuzz.ratio, processor=str.lower, score_cutoff=65
+    )
+    return best[0] if best else None
