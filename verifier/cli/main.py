@@ -10,7 +10,7 @@ from verifier.errors import Exit, VerifierError
 
 # Each command lives in the module named here, which is imported only when the command is called.
 COMMANDS = {
-    "run": "check",
+    "run": "run",
     "check": "check",
     "stamp": "stamp",
     "pin": "pin",

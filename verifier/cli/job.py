@@ -1,0 +1,87 @@
+"""What `run` and `serve` share: which repositories to check, and whom to tell."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal
+
+import click
+from msgspec import Struct
+
+from verifier.engine.options import Options
+from verifier.service.notify import Webhook, web_address
+from verifier.service.repositories import Repository, Shard, listed_in, repository
+from verifier.service.run import Job
+
+
+class Order(Struct, frozen=True, kw_only=True):
+    paths: tuple[str, ...]
+    repositories_from: Path | None
+    shard: Shard | None
+    webhook: str | None
+    webhook_format: Literal["json", "slack"] | None
+    heartbeat: str | None
+
+    def repositories(self) -> list[Repository]:
+        given = [*self.paths, *(listed_in(self.repositories_from) if self.repositories_from else ())]
+        return list({each.name: each for each in map(repository, given or ["."])}.values())
+
+    def job(self, options: Options, *, unattended: bool = False) -> Job:
+        shard = self.shard or Shard()
+        return Job(
+            repositories=shard.select(self.repositories()),
+            options=options,
+            shard=shard,
+            webhook=Webhook(self.webhook, self.webhook_format) if self.webhook else None,
+            heartbeat_url=self.heartbeat,
+            unattended=unattended,
+        )
+
+
+_OPTIONS = (
+    click.argument("paths", nargs=-1, metavar="[PATH]..."),
+    click.option(
+        "--repositories-from",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="A file with one path or git URL a line.",
+    ),
+    click.option(
+        "--shard", type=Shard.parse, metavar="I/N", help="Take only part I of N of the repositories."
+    ),
+    click.option(
+        "--webhook",
+        "--webhook-url",
+        type=web_address,
+        metavar="URL",
+        envvar="VERIFIER_WEBHOOK_URL",
+        show_envvar=True,
+        help="Where to post an alert when something changes.",
+    ),
+    click.option(
+        "--webhook-format",
+        type=click.Choice(["json", "slack"]),
+        envvar="VERIFIER_WEBHOOK_FORMAT",
+        show_envvar=True,
+        help="By default slack for hooks.slack.com, otherwise json.",
+    ),
+    click.option(
+        "--heartbeat",
+        "--heartbeat-url",
+        type=web_address,
+        metavar="URL",
+        envvar="VERIFIER_HEARTBEAT_URL",
+        show_envvar=True,
+        help="Requested after each run, for a monitor that notices silence.",
+    ),
+)
+
+
+def job_options(command: Callable[..., int]) -> Callable[..., int]:
+    """Adds the shared options to a command, which gets them as one argument, `order`."""
+
+    @functools.wraps(command)
+    def with_order(**arguments: Any) -> int:
+        order = Order(**{name: arguments.pop(name) for name in Order.__struct_fields__})
+        return command(order=order, **arguments)
+
+    return functools.reduce(lambda decorated, option: option(decorated), reversed(_OPTIONS), with_order)

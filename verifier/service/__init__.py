@@ -1,0 +1,1 @@
+"""The main job on a schedule: runs, their record, alerts and the dashboard."""

@@ -1,0 +1,60 @@
+"""The templates' filters and tests."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterable
+
+from markupsafe import Markup, escape
+
+from verifier.findings import SEVERITIES
+from verifier.report.wording import printable
+from verifier.service.dashboard.rows import FindingRow, as_text
+from verifier.text import counted, pattern, shortened
+
+_CODE_SPAN = pattern("`([^`]+)`")
+
+
+def with_code(text: str) -> Markup:
+    """Escaped, with what stands in backticks set as code."""
+    return Markup(_CODE_SPAN.sub(r"<code>\1</code>", str(escape(printable(text)))))
+
+
+def utc(at: datetime.datetime) -> str:
+    return f"{at:%Y-%m-%d %H:%M} UTC"
+
+
+def ago(at: datetime.datetime, now: datetime.datetime) -> str:
+    minutes = int((now - at).total_seconds()) // 60
+    for unit, size, least in (("day", 1440, 2), ("hour", 60, 1), ("minute", 1, 1)):
+        if minutes >= size * least:
+            return f"{counted(minutes // size, unit)} ago"
+    return "just now"
+
+
+def commonest(rows: Iterable[FindingRow], attribute: str) -> list[tuple[str, str, int]]:
+    """Each rule or file, with its worst severity and its count; the worst first, then the commonest."""
+    worst: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for row in rows:  # errors come first
+        worst.setdefault(name := getattr(row, attribute), row.severity)
+        counts[name] += 1
+    return [
+        (name, severity, count)
+        for severity in SEVERITIES
+        for name, count in counts.most_common()
+        if worst[name] == severity
+    ]
+
+
+def web_address(url: str) -> bool:
+    return url.startswith(("https://", "http://"))
+
+
+def as_shown(value: object) -> object:
+    """Every string on a page loses its control codes, which XML forbids and which can reorder text."""
+    return printable(value) if type(value) is str else value
+
+
+FILTERS = {
+    function.__name__: function for function in (with_code, utc, ago, commonest, as_text, counted, shortened)
+} | {"grouped": "{:,}".format}
