@@ -20,10 +20,11 @@ _LEAVES: dict[str, BlockKind] = {
 }
 _CONTAINERS = frozenset({"List", "Item", "BlockQuote"})
 _QUOTE_MARKS = pattern(r"(?<=\n)[ \t]*>[> \t]*")
+_AFTER_LANGUAGE = pattern(r"[\s:,{].*")
 _CODE_SPAN = pattern(r"(?<!`)(`{1,3})(?!`)([^\n]{1,500}?)(?<!`)\1(?!`)")
 _INLINE_MARKUP = pattern(
     r"(?P<code>`{1,3}[^`\n]+`{1,3})|!?\[(?P<label>(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,300})\]\([^()]{0,500}\)"
-    r"|\\(?P<escaped>[^\w\s])|\*\*|(?<![\w*])\*(?=\w)|(?<=[\w.])\*(?![\w*])"
+    r"|\\(?P<escaped>[^\w\s]|_)|\*\*|(?<![\w*])\*(?=\w)|(?<=[\w.])\*(?![\w*])"
     r"|</?(?:br|kbd|code|em|strong|b|i) ?/?>"
 )
 _SENTENCE_END = pattern(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"')*]{0,3}\s+(?=[^a-z\s])")
@@ -54,7 +55,7 @@ class Block(Struct, eq=False):
 
     @property
     def language(self) -> str:
-        return self.info.partition(" ")[0].lower()
+        return _AFTER_LANGUAGE.sub("", self.info).lower()
 
     def headings(self) -> Iterator["Block"]:
         """The headings above this block, nearest first."""

@@ -9,7 +9,7 @@ from verifier.facts.model import Facts
 from verifier.repo import exempt
 from verifier.repo.nodes import Parsed
 from verifier.repo.roles import Role, role_of
-from verifier.repo.snippets import Snippet, fenced
+from verifier.repo.snippets import Snippet, fenced, in_script
 from verifier.repo.source import Source, Span
 from verifier.repo.tree import Tree
 from verifier.repo.yaml_nodes import front_matter_span, parse_yaml
@@ -17,6 +17,7 @@ from verifier.repo.yaml_nodes import front_matter_span, parse_yaml
 MARKDOWN = frozenset({"md", "mdx", "markdown"})
 PLAIN_TEXT = frozenset({"txt", "rst", "adoc"})
 JSON = frozenset({"json", "jsonc", "json5"})
+SHELL = frozenset({"sh", "bash", "zsh", ""})
 
 T = TypeVar("T")
 
@@ -85,4 +86,6 @@ class Document:
         """Its JSON, less the examples that are labelled as wrong."""
         if self.is_json:
             return [Snippet(self.text, 0, is_example=False)]
-        return list(fenced(self.blocks))
+        if self.is_markdown or self.suffix in PLAIN_TEXT:
+            return list(fenced(self.blocks))
+        return list(in_script(self.text, is_shell=self.suffix in SHELL))

@@ -1,6 +1,6 @@
 """Text that makes no claim about today's Claude Code: other agents' files, history, copies, bad examples."""
 
-from verifier.markdown import Block
+from verifier.markdown import Block, sentences
 from verifier.text import pattern
 
 OTHER_AGENTS = "codex|cursor|gemini|copilot|windsurf|opencode|kiro|qwen|factory|cline|roo|trae|codebuddy|zed"
@@ -10,12 +10,26 @@ _OTHER_AGENTS_PATH = pattern(
     rf"|(?:[^/]*[-_.])?(?:{OTHER_AGENTS})(?:[-_.][^/]*)?\.jsonc?$|GEMINI\.md$)"
 )
 _HISTORY_PATH = pattern(r"(?i)(?:^|/)(?:change-?logs?|changes|history|release[-_]?notes|releases)(?:[./]|$)")
-_SAYS_WRONG = pattern(
-    r"(?i)[❌✗✘🚫]|\b(?:wrong|bad|incorrect|invalid|broken|anti-?pattern|mistake|avoid|do not do"
-    r"|don'?t(?: do| use| write|:)|never (?:fires?|match(?:es)?)|does(?: not|n't) work|won't work)\b"
-    r"|^\W*(?:before|old|legacy)\b[^.]{0,30}$"
+# A short label may be one word. In a sentence, "avoid" or "invalid" is usually about something else.
+_LONGEST_LABEL = 60
+_WRONG_LABEL = pattern(
+    r"(?i)[❌✗✘🚫⛔]|\b(?:wrong|bad|incorrect|anti-?patterns?|mistakes?|pitfalls?)\b"
+    r"|^\W*(?:invalid|broken|avoid|don'?t|do not|not this|before|old|legacy|deprecated)\b"
+    r"(?:\W*$|\s*[:(—–*-]| (?:this|do|use|write|example|config|format|form|syntax|way)\b)"
 )
-_SAYS_RIGHT = pattern(r"(?i)[✅✓✔]|\b(?:correct|good|right|instead|fix(?:ed)?|after)\b")
+_WRONG_SENTENCE = pattern(
+    r"(?i)[❌✗✘🚫⛔]|\b(?:(?:is|are|was|looks?) (?:wrong|incorrect|invalid|broken)"
+    r"|(?:common|the|this|my) mistake"
+    r"|(?:do not|don'?t|never) (?:do|write|copy|use) (?:this|it like)"
+    r"|never (?:fire[sd]?|match(?:e[sd])?|r[au]ns?)\b"
+    r"|(?:does|will|did|wo)(?: not|n't) (?:work|fire|match)|looked like this|used to (?:be|write|have|look)"
+    r"|(?:instead of|rather than)(?: this)?:)"
+)
+_RIGHT_LABEL = pattern(
+    r"(?i)[✅✓✔]|\b(?:correct(?:ed)?|good|right|fix(?:ed)?|solution|instead\b(?! of))\b"
+    r"|^\W*(?:after|new|do)\W*$"
+)
+_POINTS_BACK = pattern(r"(?i)(?:this|that|the above)\b")
 
 
 def belongs_to_another_agent(path: str) -> bool:
@@ -30,15 +44,26 @@ def is_copied_docs(text: str) -> bool:
     return "> ## Documentation Index" in text[:2000] or " theme={null}" in text
 
 
-def labelled_wrong(block: Block, before: Block | None) -> bool:
-    """Whether an example is shown as what not to do. `before` is the block above it."""
-    opening = block.text.lstrip().partition("\n")[0]
-    labels = [
-        opening if opening.startswith(("//", "#", "/*")) else "",
-        block.info,
-        before.text[-200:] if before and before.kind != "code" else "",
-    ]
-    for label in labels:
-        if _SAYS_RIGHT.search(label) or _SAYS_WRONG.search(label):
-            return not _SAYS_RIGHT.search(label)
-    return False
+def calls_it_wrong(label: str) -> bool | None:
+    """What a caption or comment says of its example: wrong, right, or nothing."""
+    if _RIGHT_LABEL.search(label):
+        return False
+    is_wrong = _WRONG_SENTENCE.search(label) or (len(label) <= _LONGEST_LABEL and _WRONG_LABEL.search(label))
+    return True if is_wrong else None
+
+
+def labelled_wrong(block: Block, before: Block | None, after: Block | None = None) -> bool:
+    """Whether the blocks around an example show it as what not to do. The nearest label wins."""
+    labels = [block.info]
+    if before and before.kind != "code":
+        labels.append(sentences(before.text[-400:])[-1].text)
+    if (
+        after
+        and after.kind == "paragraph"
+        and _POINTS_BACK.match(after.text)
+        and not after.text.endswith(":")
+    ):
+        labels.append(sentences(after.text[:400])[0].text)
+    if block.heading:
+        labels.append(block.heading.text[:200])
+    return next((verdict for label in labels if (verdict := calls_it_wrong(label)) is not None), False)

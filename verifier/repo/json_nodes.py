@@ -2,29 +2,23 @@
 
 import json
 import re
-from functools import cache
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
-from verifier.repo.nodes import MAX_DEPTH, Flaw, Node, Parsed
+from verifier.repo.nodes import MAX_DEPTH, Flaw, Node, Parsed, as_members
 from verifier.repo.source import Span
-from verifier.text import one_byte_per_character, pattern
+from verifier.text import pattern
 
-if TYPE_CHECKING:
-    import tree_sitter
-
-_STRING = r'"(?:[^"\\\n]|\\.)*+"?'
+_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 _ASIDES = pattern(
     rf"{_STRING}|(?P<comment>(?://|#)[^\n]*|/\*[\s\S]*?(?:\*/|\Z))"
     r"|(?P<elided>(?<=:)[ \t]*(?:\.\.\.|…))|(?P<ellipsis>(?:\.\.\.|…)[^\n\]}\",]*,?)"
 )
 _TRAILING_COMMA = pattern(rf"{_STRING}|(?P<comma>,)(?=\s*+(?:[\]}}]|\Z))")
 _OPENS_WITH_KEY = pattern(rf"\s*{_STRING}\s*:")
+_TOKEN = pattern(rf'{_STRING}|[{{}}\[\]]|[^\s,:"{{}}\[\]]+')
+_NEXT_VALUE = pattern(r"[^\s,]")
 _NOT_NEWLINE = pattern(r"[^\n]")
 ELIDED = "…"
-
-
-class _TooDeep(Exception):
-    pass
 
 
 def parse_json(text: str, offset: int = 0, *, fragment: bool = False) -> Parsed:
@@ -33,26 +27,30 @@ def parse_json(text: str, offset: int = 0, *, fragment: bool = False) -> Parsed:
     """
     flaws: list[Flaw] = []
     try:
-        if _fault(text, offset):
+        if _fault(text, offset, several=False):
             text = _strict(text, offset, flaws)
             if fragment and _OPENS_WITH_KEY.match(text):
                 text, offset = f"{{{text}}}", offset - 1
-            if (fault := _fault(text, offset)) and not (fragment and fault.detail == "Extra data"):
+            if fault := _fault(text, offset, several=fragment):
                 return Parsed(None, [*flaws, fault])
-        values = _parser().parse(one_byte_per_character(text)).root_node.named_children
-        nodes = [_node(value, text, offset, 0) for value in values if not value.has_error]
-    except (_TooDeep, RecursionError):
+        tokens = _TOKEN.finditer(text)
+        nodes = [_node(token, tokens, offset, 0) for token in tokens]
+    except RecursionError:
         return Parsed(None, [Flaw("limit", Span(offset, offset + 1), f"nested over {MAX_DEPTH} levels deep")])
     except ValueError as error:
         return Parsed(None, [Flaw("syntax", Span(offset, offset + 1), str(error))])
-    if len(nodes) > 1:
-        return Parsed(Node(nodes, nodes[0].start, nodes[-1].end), flaws)
-    return Parsed(nodes[0] if nodes else None, flaws)
+    return Parsed(nodes[0] if len(nodes) == 1 else Node(nodes, nodes[0].start, nodes[-1].end), flaws)
 
 
-def _fault(text: str, offset: int) -> Flaw | None:
+def _fault(text: str, offset: int, several: bool) -> Flaw | None:
+    decoder = json.JSONDecoder(parse_constant=_no_constants)
     try:
-        json.loads(text, parse_constant=_no_constants)
+        if several:
+            end = decoder.raw_decode(text, len(text) - len(text.lstrip()))[1]
+            while following := _NEXT_VALUE.search(text, end):
+                end = decoder.raw_decode(text, following.start())[1]
+        else:
+            decoder.decode(text)
     except json.JSONDecodeError as error:
         at = offset + min(error.pos, max(len(text.rstrip()) - 1, 0))
         return Flaw("syntax", Span(at, at + 1), error.msg)
@@ -78,29 +76,18 @@ def _strict(text: str, offset: int, flaws: list[Flaw]) -> str:
     return _TRAILING_COMMA.sub(blanked, _ASIDES.sub(blanked, text))
 
 
-@cache
-def _parser() -> "tree_sitter.Parser":
-    import tree_sitter_json
-    from tree_sitter import Language, Parser
-
-    return Parser(Language(tree_sitter_json.language()))
-
-
-def _node(syntax: "tree_sitter.Node", text: str, offset: int, depth: int) -> Node:
-    if depth > MAX_DEPTH:
-        raise _TooDeep
-    start, end = syntax.byte_range
-    node = Node(None, offset + start, offset + end)
-    if syntax.type == "array":
-        node.value = [_node(item, text, offset, depth + 1) for item in syntax.named_children]
-    elif syntax.type == "object":
-        node.value = {}
-        for pair in syntax.named_children:
-            name, member = (_node(part, text, offset, depth + 1) for part in pair.named_children)
-            member.key, member.replaces = Span(name.start, name.end), node.value.get(name.value)
-            node.value[name.value] = member
-    else:
-        node.value = _scalar(text[start:end])
+def _node(token: re.Match[str], tokens: Iterator[re.Match[str]], offset: int, depth: int) -> Node:
+    """Only finds positions: `json` has already accepted the text."""
+    node = Node(None, offset + token.start(), offset + token.end())
+    if token[0] not in ("{", "["):
+        node.value = _scalar(token[0])
+        return node
+    if depth >= MAX_DEPTH:
+        raise RecursionError
+    children = []
+    while (inner := next(tokens))[0] not in ("}", "]"):
+        children.append(_node(inner, tokens, offset, depth + 1))
+    node.value, node.end = children if token[0] == "[" else as_members(children), offset + inner.end()
     return node
 
 

@@ -72,6 +72,15 @@ _TYPE_NAMES = {
 }
 
 
+def as_members(names_and_values: list[Node]) -> dict[str, Node]:
+    members: dict[str, Node] = {}
+    for name, member in zip(names_and_values[::2], names_and_values[1::2], strict=True):
+        key = "" if isinstance(name.value, dict | list) else str(name.value)
+        member.key, member.replaces = Span(name.start, name.end), members.get(key)
+        members[key] = member
+    return members
+
+
 class Flaw(Struct, frozen=True):
     """Something that a strict parser refuses."""
 

@@ -3,14 +3,25 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from verifier.markdown import Block
-from verifier.repo.exempt import labelled_wrong
+from verifier.markdown import Block, parse
+from verifier.repo.exempt import calls_it_wrong, labelled_wrong
 from verifier.repo.json_nodes import parse_json
 from verifier.repo.nodes import Node, Parsed
 from verifier.text import pattern
 
 _JSON_FENCES = frozenset({"json", "jsonc", "json5", ""})
 _OPENS_AS_JSON = pattern(r'(?:\s|(?://|#)[^\n]*)*+[{\["]')
+_COMMENT = pattern(r'"(?:[^"\\\n]|\\.)*+"?|(?://|/\*|#)(?P<words>[^\n]*)')
+_HEREDOC = pattern(r"""<<-? ?['"]?(\w+)['"]?[^\n]{0,300}\n""")
+_CONFIG_FILE = pattern(r"(?i)(?:claude\S*/\S+|\.mcp|hooks/hooks)\.json")
+_REMARK = pattern(
+    r"(?m)(?:^[ \t]*+(?:#|//).*\n?)++|^[ \t]*+/\*[\s\S]*?(?:\*/|\Z)"
+    r'|^(?<![(,=\\]\n)[ \t]*+r?"""[\s\S]*?(?:"""|\Z)'
+    r'|(?P<string>"""[\s\S]*?(?:"""|\Z))'
+)
+_COMMENT_MARK = pattern(r"(?m)^[ \t]*+(?:#+|//+|/\*+|\*(?!/))")
+_OPENING = pattern(r'\{\s*+"|"[\w$-]{1,60}": *[{\[]')
+_BRACKET = pattern(r'"(?:[^"\\\n]|\\.)*+"?|[{}\[\]]')
 
 
 class Snippet:
@@ -31,7 +42,74 @@ class Snippet:
 
 
 def fenced(blocks: list[Block]) -> Iterator[Snippet]:
-    for before, block in zip([None, *blocks], blocks, strict=False):
-        is_json = block.kind == "code" and block.language in _JSON_FENCES and _OPENS_AS_JSON.match(block.text)
-        if is_json and not labelled_wrong(block, before):
-            yield Snippet(block.text, block.start, is_example=True, block=block)
+    for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
+        if block.kind != "code" or '":' not in block.text.replace('" :', '":'):
+            continue
+        is_wrong = labelled_wrong(block, before, after)
+        if block.language in _JSON_FENCES and _OPENS_AS_JSON.match(block.text):
+            yield from _labelled_parts(block, is_wrong)
+        elif not is_wrong:
+            found = (
+                _in_markdown(block.text) if block.language in ("markdown", "md") else _in_heredocs(block.text)
+            )
+            yield from (
+                Snippet(text, block.start + start, is_example=True, block=block) for start, text in found
+            )
+
+
+def _labelled_parts(block: Block, is_wrong: bool) -> Iterator[Snippet]:
+    """One fence may show a wrong example and a right one, each under its comment."""
+    starts = {0: is_wrong}
+    margin = len(block.text) - len(block.text.lstrip(" "))
+    for comment in _COMMENT.finditer(block.text):
+        if comment["words"] and (verdict := calls_it_wrong(comment["words"][:400])) is not None:
+            line_start = block.text.rfind("\n", 0, comment.start()) + 1
+            if comment.start() - line_start <= margin + 2 and not block.text[
+                line_start : comment.start()
+            ].strip(" "):
+                starts[line_start] = verdict
+            elif verdict:
+                starts[max(starts)] = True
+    for (start, wrong), end in zip(starts.items(), [*list(starts)[1:], len(block.text)], strict=True):
+        if not wrong:
+            yield Snippet(block.text[start:end], block.start + start, is_example=True, block=block)
+
+
+def _in_markdown(text: str) -> Iterator[tuple[int, str]]:
+    return ((inner.start, inner.text) for inner in fenced(parse(text))) if "```" in text else iter(())
+
+
+def _in_heredocs(text: str) -> Iterator[tuple[int, str]]:
+    """What a shell script writes to a JSON file of Claude Code's."""
+    position = 0
+    while opening := _HEREDOC.search(text, position):
+        end = text.find(f"\n{opening[1]}", opening.end())
+        position = end if end >= 0 else len(text)
+        command = text[text.rfind("\n", 0, opening.start()) + 1 : opening.end()]
+        if _CONFIG_FILE.search(command[-500:]):
+            yield opening.end(), text[opening.end() : position]
+
+
+def in_script(text: str, *, is_shell: bool) -> Iterator[Snippet]:
+    """The JSON that a script shows in its comments and docstrings, or writes from a here-document."""
+    for start, shown in _in_heredocs(text) if is_shell else ():
+        yield Snippet(shown, start, is_example=True)
+    for remark in _REMARK.finditer(text):
+        if '":' in (body := remark[0]) and remark.lastgroup != "string":
+            bare = _COMMENT_MARK.sub(lambda mark: " " * len(mark[0]), body)
+            for start, end in _values(bare):
+                if not calls_it_wrong(bare[max(start - 400, 0) : start].strip().rpartition("\n")[2]):
+                    yield Snippet(bare[start:end], remark.start() + start, is_example=True)
+
+
+def _values(text: str) -> Iterator[tuple[int, int]]:
+    """Where JSON objects, and members without their braces, stand among prose."""
+    position = 0
+    while opening := _OPENING.search(text, position):
+        depth, position = 0, len(text)
+        for token in _BRACKET.finditer(text, opening.start()):
+            depth += (token[0] in "{[") - (token[0] in "}]")
+            if depth == 0 and token[0] in "}]":
+                position = token.end()
+                yield opening.start(), position
+                break
