@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns every failure into a message and an exit code."""
 
+import io
 import sys
 from importlib import import_module
 
@@ -15,6 +16,7 @@ COMMANDS = {
     "stamp": "stamp",
     "pin": "pin",
     "init": "init",
+    "baseline": "baseline",
     "explain": "explain",
     "fetch": "fetch",
     "facts": "facts",
@@ -75,4 +77,7 @@ def invoke(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
     sys.exit(invoke(sys.argv[1:]))

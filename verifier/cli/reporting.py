@@ -4,7 +4,6 @@ import functools
 import os
 import sys
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +11,11 @@ import click
 from msgspec import Struct
 
 from verifier import environment, settings
+from verifier.engine.formats import FORMATS, render
 from verifier.engine.options import Options
 from verifier.errors import Exit, UsageError
 from verifier.report.model import Report
 
-FORMATS = ("text", "json", "sarif", "github", "junit", "markdown")
 _MOST_WORKERS = 8
 _WIDEST_TEXT = 120
 _STEP_SUMMARY_BYTES = 2**20
@@ -94,11 +93,11 @@ def check_options(command: Callable[..., int]) -> Callable[..., int]:
 def finish(report: Report, request: Request) -> int:
     """Prints the report, and gives the exit code."""
     if request.output:
-        _write(request.output, click.unstyle(_rendered(report, request.format)), "w")
+        _write(request.output, render(report, request.format), "w")
     if request.output or request.format == "text":
         print_text(report)
     else:
-        click.echo(_rendered(report, request.format).encode(), nl=False)
+        click.echo(render(report, request.format).encode(), nl=False)
     if request.format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         from verifier.report import markdown
 
@@ -113,15 +112,6 @@ def print_text(report: Report) -> None:
     columns = os.get_terminal_size().columns if sys.stdout.isatty() else 0
     colour = False if os.environ.get("NO_COLOR") else True if os.environ.get("FORCE_COLOR") else None
     click.echo(text.render(report, min(columns, _WIDEST_TEXT) or None), nl=False, color=colour)
-
-
-def _rendered(report: Report, format: str) -> str:
-    render: Callable[..., str] = import_module(f"verifier.report.{format}").render
-    if format == "sarif":
-        from verifier.engine.catalogue import catalogue
-
-        return render(report, catalogue())
-    return render(report)
 
 
 def _write(path: Path, text: str, mode: str) -> None:

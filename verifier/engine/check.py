@@ -41,9 +41,7 @@ def _for_the_gate(selection: Selection, snapshot: Snapshot, options: Options) ->
         new = not_yet_known(report.findings, read_baseline(tree, selection.settings.baseline))
         report.findings, report.baselined = new, len(report.findings) - len(new)
     if changed is not None:
-        touched = [finding for finding in report.findings if finding.path in changed]
-        report.findings, report.in_unchanged_files = touched, len(report.findings) - len(touched)
-        report.claims = [claim for claim in report.claims if claim.path in changed]
+        report.narrow_to(changed)
     report.findings = _moved(report.findings, tree.root, options.relative_to)
     report.claims = _moved(report.claims, tree.root, options.relative_to)
     return report

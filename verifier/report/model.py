@@ -1,7 +1,7 @@
 """What a check found. Every output format is made from this."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from msgspec import Struct
 
@@ -25,6 +25,15 @@ class Report(Struct, kw_only=True):
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
+
+    def doubt(self, reasons: Sequence[str]) -> None:
+        self.unverified = list(dict.fromkeys([*reasons, *self.unverified]))
+
+    def narrow_to(self, paths: Container[str]) -> None:
+        """Leaves out what is in other files, and counts the findings so dropped."""
+        kept = [finding for finding in self.findings if finding.path in paths]
+        self.in_unchanged_files += len(self.findings) - len(kept)
+        self.findings, self.claims = kept, [claim for claim in self.claims if claim.path in paths]
 
     @property
     def errors(self) -> list[Finding]:
