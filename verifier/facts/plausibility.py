@@ -18,34 +18,33 @@ _FEW_NAMES = 2
 _FEW_FACTS = 10
 
 
+class Implausible(CannotVerify):
+    """A whole copy of the docs is not worth a snapshot."""
+
+
 def refuse_implausible_copy(reading: Facts, copy: Copy, previous: Facts | None, accept: bool) -> None:
-    """Raises for a copy that is not worth a snapshot at all."""
-    if FAMILIES and not any(key in reading.facts for key in ESSENTIAL) and not _kept_text(copy):
-        raise CannotVerify(_nothing_read(copy))
-    if copy.pages.keys() <= copy.failed.keys():
-        raise CannotVerify(_nothing_read(copy))
+    # Anthropic's other docs list some of the same variables, so one such table proves nothing.
+    recognised = "hooks.events" in reading.facts or sum(key in reading.facts for key in ESSENTIAL) > 1
+    if not recognised or not copy.texts():
+        raise Implausible(_nothing_read(copy))
     if accept or not previous:
         return
     seen, served = previous.docs.cli_version, reading.docs.cli_version
     # A mirror's changelog comes now from the site and now from GitHub, so it may step back.
     dated = reading.docs.source != "imported" and "version" not in previous.borrowed
     if dated and seen and served and version_key(served) < version_key(seen):
-        raise CannotVerify(
+        raise Implausible(
             f"these docs end at v{served}, so they are older than those of v{seen} in the store; {IF_REAL}"
         )
     had = sum(not page.moved_to for page in previous.pages.values())
     if (has := len(copy.pages.keys() | copy.failed.keys())) * 2 < had:
-        raise CannotVerify(f"these docs have {has} pages where there were {had}; {IF_REAL}")
-
-
-def _kept_text(copy: Copy) -> bool:
-    return any(slug in copy.pages for slug in copy.failed)
+        raise Implausible(f"these docs have {has} pages where there were {had}; {IF_REAL}")
 
 
 def _nothing_read(copy: Copy) -> str:
     for slug, why in sorted(copy.failed.items()):
         return f"the pages that hold the facts could not be read; `{slug}`, for one: {why}"
-    return "these pages are not the Claude Code docs: they list no hook events, variables, settings or tools"
+    return "these pages are not the Claude Code docs: they list no hook events"
 
 
 def implausible_loss(old: Mapping[str, Fact], new: Mapping[str, Fact], copy: Copy) -> str | None:

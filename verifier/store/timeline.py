@@ -70,7 +70,7 @@ class Timeline:
             return load_copy(connection, manifest).texts()
 
     def add(self, copy: Copy, taken_at: datetime.datetime, source: Source, accept: bool = False) -> Merged:
-        """Raises `CannotVerify` for a copy that is not worth a snapshot."""
+        """Raises `Implausible` for a copy that is not worth a snapshot."""
         taken_at = taken_at.astimezone(datetime.UTC).replace(tzinfo=None)
         with writing(self._engine) as connection:
             entries = _entries(connection)

@@ -5,6 +5,7 @@ from msgspec import Struct
 from verifier.upstream.pages import Page
 
 PLATFORM_SLUGS = ("about-claude/models/overview", "about-claude/model-deprecations")
+MAX_PAGE_BYTES = 16 * 2**20
 
 
 class Copy(Struct):

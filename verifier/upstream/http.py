@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from verifier import __version__
 from verifier.errors import UsageError
+from verifier.upstream.copy import MAX_PAGE_BYTES
 
 CONNECTIONS = 8
-MAX_PAGE_BYTES = 16 * 2**20
 MAX_TOTAL_BYTES = 256 * 2**20
 MAX_CACHE_AGE_DAYS = 3
 BACKOFF_SECONDS = (0.1, 0.3, 0.9)
