@@ -18,13 +18,14 @@ class Statement(Struct, frozen=True):
     values: tuple[str, ...]  # for `says`, the one quote
 
     @property
+    def written(self) -> str:
+        values = (f'"{value}"' if self.verb == "says" or "," in value else value for value in self.values)
+        return f"{self.subject} {self.verb} {', '.join(values)}"
+
+    @property
     def canonical(self) -> str:
         """The same however the claim is ordered or wrapped, and wherever it stands. Receipts bind to it."""
-        values = (
-            f'"{value}"' if self.verb == "says" or "," in value else value
-            for value in sorted(set(self.values))
-        )
-        return f"{self.subject} {self.verb} {', '.join(values)}"
+        return Statement(self.subject, self.verb, tuple(sorted(set(self.values)))).written
 
 
 class Annotation(Struct, frozen=True, tag=True, kw_only=True):

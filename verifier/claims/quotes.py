@@ -70,7 +70,7 @@ def find_quote(statement: Statement, library: Library) -> Outcome:
             return outcome
     if near := _nearest(library, slug, words):
         return _changed(near, quote)
-    evidence = Evidence(home[0][0].passage(*home[0][1:])[0]) if home else Evidence()
+    evidence = Evidence(home[0][0].page.url + (f"#{anchor}" if len(home) > 1 else "")) if home else Evidence()
     reason = f'the docs do not say "{shortened(quote)}", in `{named}` or on any other page'
     return Outcome("contradicted", reason, "find what the docs say now with `verifier pin`", evidence)
 
@@ -136,6 +136,5 @@ def _evidence(stretch: Stretch) -> Evidence:
 
 
 def _changed(stretch: Stretch, quote: str) -> Outcome:
-    evidence = _evidence(stretch)
-    details = (f"claimed:  {quote}", f"docs say: {evidence.quote}")
-    return Outcome("changed", f'the docs word "{shortened(quote)}" differently', _REWORD, evidence, details)
+    reason = f'the docs have other words for "{shortened(quote, _LONGEST_QUOTE)}"'
+    return Outcome("changed", reason, _REWORD, _evidence(stretch))

@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Struct
 
-from verifier.atomic import write_atomically
 from verifier.claims.model import Annotation
 from verifier.errors import UsageError
+from verifier.repo.editing import write_file
 from verifier.repo.source import Unreadable
 from verifier.repo.tree import Tree
 
@@ -86,14 +86,10 @@ def _decode(line: str, where: str) -> Receipt:
 
 
 def write_receipts(tree: Tree, path: str, receipts: Iterable[Receipt]) -> None:
-    """Sorted, each once. The file keeps its kind of line end."""
-    target = tree.writable(path)
+    """Sorted, and of two that prove the same only the last. The file keeps its kind of line end."""
     unique = {(receipt.proof, receipt.origin): receipt for receipt in receipts}
-    lines = sorted(msgspec.json.encode(receipt) for receipt in unique.values())
-    try:
-        before = target.read_bytes() if target.exists() else b""
-        newline = b"\r\n" if b"\r\n" in before else b"\n"
-        if (data := b"".join(line + newline for line in lines)) != before:
-            write_atomically(target, data)
-    except OSError as error:
-        raise UsageError(f"{path} cannot be written: {error.strerror}") from None
+    before = tree.read_bytes(path) if tree.exists(path) else b""
+    newline = b"\r\n" if b"\r\n" in before else b"\n"
+    data = b"".join(sorted(msgspec.json.encode(receipt) + newline for receipt in unique.values()))
+    if data != before:
+        write_file(tree, path, data)

@@ -91,12 +91,16 @@ def _leading_names(text: str) -> Iterable[str]:
 def _in_paragraph(text: str) -> Iterable[str]:
     """Its enumerations of three or more code spans; failing that, all its code spans, or its plain list."""
     shown = markdown.plain(text)[:_LONGEST]
-    runs = [markdown.code_spans(_ASIDE.sub("", run)) for run in _ENUMERATION.findall(shown)]
-    if runs:
+    if runs := enumerations(shown):
         return (name for run in [run for run in runs if len(run) >= 3] or runs for name in run)
     sentence = _ASIDE.sub("", markdown.sentences(shown)[0].text).removesuffix(".")
     lead_in = _LEAD_IN.match(sentence)
     return split_values(sentence[lead_in.end() if lead_in else 0 :].replace(" or ", " and "))
+
+
+def enumerations(text: str) -> list[list[str]]:
+    """Each run of code spans that only commas, "and" or "or" divide."""
+    return [markdown.code_spans(_ASIDE.sub("", run)) for run in _ENUMERATION.findall(text)]
 
 
 def _in_code(code: str) -> Iterable[str]:

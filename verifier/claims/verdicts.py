@@ -13,7 +13,8 @@ from verifier.claims.quotes import Library, find_quote
 from verifier.facts.bundled import bundled
 from verifier.facts.model import Facts, Snapshot
 from verifier.findings import Evidence
-from verifier.text import shortened
+from verifier.text import listed, shortened
+from verifier.upstream.copy import slug_of
 
 
 class Verdicts:
@@ -25,7 +26,7 @@ class Verdicts:
         self.history = History(snapshot.facts)
 
     @cached_property
-    def _library(self) -> Library:
+    def library(self) -> Library:
         return Library(self._snapshot.pages(), self._facts)
 
     @cached_property
@@ -35,7 +36,7 @@ class Verdicts:
     def lacks_evidence(self, statement: Statement) -> bool:
         """Whether this copy is silent: it kept no pages, or has no such fact."""
         if statement.verb == "says":
-            return not self._library.texts
+            return not self.library.texts
         return statement.subject not in self._facts.facts
 
     def of(self, statement: Statement, once_held: bool) -> Outcome:
@@ -50,7 +51,7 @@ class Verdicts:
     def _fact(self, statement: Statement, once_held: bool) -> Outcome:
         key, facts = statement.subject, self._facts
         fact = facts.facts.get(key)
-        if why := next((why for family, why in facts.unreadable.items() if _within(key, family)), None):
+        if why := _why_unread(key, facts):
             return _unreadable(key, why)
         if fact is not None:
             return replace(compare(statement, fact.value), evidence=Evidence.of(fact))
@@ -67,26 +68,31 @@ class Verdicts:
         return f"did you mean `{near}`?" if near else "`verifier facts` lists the keys"
 
     def _quote(self, statement: Statement, once_held: bool) -> Outcome:
-        slug, facts = statement.subject.partition("#")[0], self._facts
-        is_listed = slug in facts.pages or slug in self._library.texts
-        if not self._library.texts:
+        slug, facts = self.library.current_slug(statement.subject.partition("#")[0]), self._facts
+        if not self.library.texts:
             reason = f"the {facts.docs.source} facts come without pages to look for a quote in"
-            outcome = Outcome("unknown", reason, "run `verifier fetch`")
-        else:
-            outcome = find_quote(statement, self._library)
+            return Outcome("unknown", reason, "run `verifier fetch`")
+        if why := facts.unread_pages.get(slug):
+            return _unreadable(slug, why)
+        outcome = find_quote(statement, self.library)
         if outcome.verdict == "holds":
             return outcome
-        if not (is_listed or once_held or slug in self._bundled.pages) and self._library.texts:
-            near = _closest(slug, facts.pages or self._library.texts)
+        if not (slug in self.library.texts or once_held or slug in self._bundled.pages):
+            near = _closest(slug, self.library.texts)
             hint = f"did you mean `{near}`?" if near else "name a page as in its address, such as `hooks`"
             raise InvalidClaim(f"`{shortened(slug)}` is not a page of the docs", hint)
-        if outcome.fails and self._library.current_slug(slug) not in self._library.texts and facts.unreadable:
-            return _unreadable(slug, next(iter(facts.unreadable.values())))
+        if slug not in self.library.texts and facts.unread_pages:
+            return _unreadable(
+                slug, f"it may have moved to {listed(facts.unread_pages, 'or', 3)}, which failed"
+            )
         return outcome
 
 
-def _within(key: str, family: str) -> bool:
-    return f"{key}.".startswith(f"{family}.")
+def _why_unread(key: str, facts: Facts) -> str | None:
+    """Such a fact keeps its value from an earlier copy, which proves nothing about this one."""
+    families = (why for family, why in facts.unreadable.items() if f"{key}.".startswith(f"{family}."))
+    fact = facts.facts.get(key)
+    return next(families, None) or (facts.unread_pages.get(slug_of(fact.url)) if fact else None)
 
 
 def _unreadable(subject: str, why: str) -> Outcome:

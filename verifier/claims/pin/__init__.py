@@ -1,0 +1,1 @@
+"""Propose an annotation for a line, and place it in the file."""

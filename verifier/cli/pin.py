@@ -1,0 +1,95 @@
+"""`pin`."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from verifier.claims.comments import MARKER
+from verifier.claims.pin.placing import Spot, spot_of
+from verifier.claims.pin.propose import Proposal, propose
+from verifier.cli.fact_text import docs_text, printable
+from verifier.engine.select import select
+from verifier.errors import Exit, UsageError
+from verifier.repo.document import Document
+from verifier.repo.editing import write_edits
+from verifier.repo.source import Unreadable
+from verifier.store.at_hand import at_hand
+from verifier.text import pattern, shortened
+
+_LOCATION = pattern(r"(.+?):(\d{1,9})(?::\d+)?")
+
+
+@click.command()
+@click.argument("location", metavar="FILE:LINE")
+@click.option("--yes", "-y", is_flag=True, help="Write the first proposal without asking, if it holds.")
+@click.option("--choose", type=click.IntRange(min=1), metavar="N", help="Write proposal N without asking.")
+def pin(location: str, yes: bool, choose: int | None) -> int:
+    """Propose the fact or passage that backs a line, and write its annotation.
+
+    The annotation has no date until `verifier stamp` gives it one. Exits 1 when nothing backs the line.
+    """
+    if not (found := _LOCATION.fullmatch(location)) or Path(found[1]).is_dir():
+        raise UsageError(f"`{location}` is not FILE:LINE, such as docs/hooks.md:14")
+    snapshot, selection = at_hand(), select([Path(found[1])])[0]
+    try:
+        document = Document(selection.tree.read(min(selection.named)), selection.tree, snapshot.facts)
+    except Unreadable as cause:
+        raise UsageError(f"{found[1]} cannot be read: {cause}") from None
+    spot = spot_of(document, int(found[2]))
+    proposals = propose(document, spot, snapshot)
+    click.echo(printable(f"{location}: {shortened(spot.text, 300)}"))
+    click.secho(f"Using the {docs_text(snapshot.facts.docs)}\n", dim=True)
+    for number, proposal in enumerate(proposals, 1):
+        _show(number, proposal)
+    if not snapshot.pages():
+        click.echo("These facts come without pages: after `verifier fetch`, passages are proposed too.")
+    if not proposals:
+        click.echo("No fact or passage backs this line. Try the line that states the name or the value.")
+        return Exit.ERRORS
+    if yes and not choose and proposals[0].outcome.verdict != "holds":
+        click.echo(
+            "Nothing was written: the docs do not bear this line out. Correct it, or use `--choose N`."
+        )
+        return Exit.ERRORS
+    if chosen := choose or (1 if yes else _ask(len(proposals))):
+        if chosen > len(proposals):
+            raise UsageError(f"there is no proposal {chosen}")
+        _write(document, spot, proposals[chosen - 1].claim, found[1])
+    return Exit.PASSED
+
+
+def _show(number: int, proposal: Proposal) -> None:
+    outcome = proposal.outcome
+    verdict = click.style(outcome.verdict, fg="green" if outcome.verdict == "holds" else "red")
+    click.echo(f"{number}. {click.style(printable(proposal.claim), bold=True)}")
+    click.echo(f"   {verdict}: {printable(outcome.reason)}")
+    if outcome.evidence.quote:
+        click.echo(printable(f'   "{outcome.evidence.quote}"'))
+    click.secho(f"   {printable(outcome.evidence.url)}\n", dim=True)
+
+
+def _ask(count: int) -> int | None:
+    """Not `click.prompt`, which takes the end of input for an interrupt."""
+    click.echo(f"Write which? [{f'1-{count}, ' if count > 1 else ''}y for the first, N] ", nl=False)
+    answer = sys.stdin.readline().strip().lower() if sys.stdin else ""
+    if answer in ("y", "yes"):
+        return 1
+    if answer.isdecimal() and len(answer) < 4 and int(answer):
+        return int(answer)
+    click.echo("\nNothing was written. `--yes` or `--choose N` writes without asking.")
+    return None
+
+
+def _write(document: Document, spot: Spot, claim: str, shown_path: str) -> None:
+    if not spot.template:
+        member = f'"$comment": {json.dumps(f"{MARKER} {claim}")}'
+        raise UsageError(f"JSON has no comments; add this where the file may have one more member: {member}")
+    edit = spot.edit(claim)
+    around = document.text[max(edit.start - 2000, 0) : edit.start + 2000]
+    if f"{MARKER} {claim}" in around and "@below" not in claim:
+        click.echo(f"{shown_path} already has this annotation there.")
+        return
+    write_edits(document.tree, document.source, [edit])
+    click.echo(f"Wrote it into {shown_path}. `verifier stamp` will date it.")
