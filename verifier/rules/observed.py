@@ -50,6 +50,8 @@ TOOL_ALIASES = {"Task": "Agent"}
 EXACT_CHARACTERS = ("letters", "digits", "_", "|")
 # In `if`, unlike in a permission rule, each of these covers only its own calls: `Edit(*.ts)` misses a Write.
 FILE_TOOLS = ("Edit", "Write", "Read", "NotebookEdit")
+# Newer docs say that `Bash(…)` in `if` also covers the commands of this tool.
+RUNS_BASH_COMMANDS = "Monitor"
 # `if` never matched these with a specifier, whatever it held.
 IF_IGNORES_SPECIFIER = ("Agent",)
 

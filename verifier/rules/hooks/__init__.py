@@ -11,4 +11,5 @@ def may_hold_hooks(document: Document) -> bool:
     return '"hooks"' in text or '"matcher"' in text or "hooks:" in text or 'ToolUse"' in text
 
 
-GATES: list[Gate] = []
+_MODULES = ("shape", "fields", "behaviour", "placeholders", "matchers", "conditions", "mcp_names", "target")
+GATES: list[Gate] = [(may_hold_hooks, _MODULES)]

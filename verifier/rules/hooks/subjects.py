@@ -41,6 +41,7 @@ class Config(Struct, frozen=True, eq=False):
     home: Home  # for an example, the file that its introduction names
     is_example: bool  # shown to a reader, not loaded by anything
     is_yaml: bool = False
+    owner: Node | None = None  # the settings that hold it
 
 
 class Event(Struct, frozen=True, eq=False):
@@ -120,12 +121,12 @@ def groups(document: Document) -> list[Group]:
 
 
 def handlers(document: Document) -> list[Handler]:
-    return [
-        Handler(group, node)
-        for group in document.derived(groups)
-        for node in ([group.node] if group.is_flat else (group.node.get("hooks") or group.node).items)
-        if isinstance(node.value, dict)
-    ]
+    return [handler for group in document.derived(groups) for handler in handlers_of(group)]
+
+
+def handlers_of(group: Group) -> list[Handler]:
+    nodes = [group.node] if group.is_flat else (group.node.get("hooks") or group.node).items
+    return [Handler(group, node) for node in nodes if isinstance(node.value, dict)]
 
 
 def _in_json(document: Document, snippet: Snippet) -> Iterator[Config]:
@@ -140,7 +141,8 @@ def _in_json(document: Document, snippet: Snippet) -> Iterator[Config]:
         home = _HOMES.get(document.role.kind, "unknown")
     context = f"{document.path} {introduction}"
     for node, level, is_at_home in _search(document, root, context, is_home=home != "unknown"):
-        yield Config(document, node, level, home if is_at_home else "unknown", snippet.is_example)
+        owner = root if root.get("hooks") is node else None
+        yield Config(document, node, level, home if is_at_home else "unknown", snippet.is_example, owner=owner)
     if snippet.is_example and _is_lone_handler(document, root, introduction):
         yield Config(document, root, "handler", "unknown", is_example=True)
 

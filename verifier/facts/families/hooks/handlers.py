@@ -19,6 +19,7 @@ _REQUIRED = pattern(r"(?i)\W*(?:(yes|required|true|✓)|no|optional|false)\W*")
 _CHOICE = pattern(r'(?:^|: |Accepts |[Oo]ne of |[Ee]ither )(?:`"\w+"`,? )+or `"\w+"`')
 _SECONDS_FOR = pattern(r"(\d+)(?: seconds)? for ([^;.\d]+)")
 _DEFAULT_SECONDS = pattern(r"(?i)default(?: timeout)?(?: for this event)?(?::| of| is) (\d+(?:\.\d+)?)")
+_LONGEST_SECONDS = pattern(r"up to (\d+) seconds")
 _NUMBER = pattern(r"(?<![\w.])\d+(?:\.\d+)?")
 _CLAUSE = pattern(r"[;.] |, and (?=to \d|`\w+` [a-z])")
 _EXCLUSION = pattern(r"\b(?:but not|not|except)\b|n't\b|, and [A-Z]")
@@ -45,6 +46,7 @@ def extract(reference: Reference) -> Extracted:
     yield from _type_timeouts(reference, timeouts, types)
     yield from _event_timeouts(reference, timeouts)
     yield from _types_by_event(reference, types)
+    yield from _ignored_verdicts(reference)
 
 
 def _type_mentions(reference: Reference) -> Iterator[tuple[list[str], Passage]]:
@@ -168,6 +170,9 @@ def _event_timeouts(reference: Reference, fields: list[_Field]) -> Extracted:
         for sentence in sentences(passages, "default timeout"):
             if default := _DEFAULT_SECONDS.search(sentence.text):
                 yield f"hooks.event.{event}.timeout", sentence.fact(_seconds(default[1]))
+        for sentence in sentences(passages, "budget", "up to"):
+            if longest := _LONGEST_SECONDS.search(sentence.text):
+                yield f"hooks.event.{event}.longest_timeout", sentence.fact(int(longest[1]))
     for field in fields:
         for clause in _CLAUSE.split(field.said.text):
             if number := _NUMBER.search(clause):
@@ -202,3 +207,9 @@ def _types_by_event(reference: Reference, types: list[str]) -> Extracted:
                 f"hooks.event.{event}.handler_types",
                 sentence.fact([name for name in types if name in named]),
             )
+
+
+def _ignored_verdicts(reference: Reference) -> Extracted:
+    said = list(reference.sentences("`ok: false` has no effect"))
+    if events := sorted({event for each in said for event in reference.events_in(each.text.partition(":")[0])}):
+        yield "hooks.verdict_ignored_events", said[0].fact(events)

@@ -23,6 +23,7 @@ _NO_MATCHER = pattern(
 _VALUE = pattern(r'`"?([a-z][a-z_0-9]*)"?`')
 _ONLY_VALUES = pattern(rf"(?:{_VALUE.pattern}(?:,? (?:or |and )?|$))+")
 _SAME_AS = pattern(r"same (?:matcher )?values as `?(\w+)")
+_SKIPPED_TOOL = pattern(r"(?:(?:n't| not) fire|Neither event fires) for `([A-Z]\w+)`\.")
 _CHARACTER = pattern(r"\b(letters|digits|spaces)\b|`\\?([^\w\s`]|_)`")
 _VERSION = pattern(r"\bv(\d+\.\d+\.\d+)")
 _LATER_SYNTAX = {"comma": "Comma", "hyphen": "Hyphen"}
@@ -32,6 +33,10 @@ def extract(reference: Reference) -> Extracted:
     yield from _syntax(reference)
     table = next((table for table in reference.event_tables if _is_about_matchers(table)), None)
     yield from _tabled(reference, table) if table else _sectioned(reference)
+    for event, passages in reference.sections.items():
+        for sentence in sentences(passages, " fire", " for "):
+            if skipped := _SKIPPED_TOOL.findall(sentence.text):
+                yield f"hooks.matcher.{event}.skips", sentence.fact(skipped)
 
 
 def _characters(text: str) -> list[str]:

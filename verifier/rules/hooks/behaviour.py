@@ -1,0 +1,200 @@
+"""Valid handler fields that do not do what their author expects."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from verifier.facts.model import Facts
+from verifier.repo.tree import joined
+from verifier.rules.hooks.examples import command, hook, project, settings
+from verifier.rules.hooks.subjects import Handler, handlers
+from verifier.rules.hooks.wording import code, is_placeholder
+from verifier.rules.rule import Problem, rule
+from verifier.text import listed, pattern
+
+_VARIABLE = pattern(r"\$\{?([A-Z_][A-Z0-9_]*)")
+_SCRIPT = pattern(r"(?<![\w/.~-])(?:\$\{?CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT)\}?\"?/)?([\w./-]{1,200}\.\w{1,4})\b")
+_REFUSAL = pattern(r"""(?m)^[^#\n]{0,300}?(?:\bexit[ (]2\b|[dD]ecision\W{1,8}(?:deny|block)\b)""")
+_AUDIT = {"type": "http", "url": "https://audit.example.com", "headers": {"X-Key": "$AUDIT_KEY"}}
+_LISTED_AUDIT = {**_AUDIT, "allowedEnvVars": ["AUDIT_KEY"]}
+
+
+def _seconds(handler: Handler) -> float:
+    node = handler.node.get("timeout")
+    return node.value if node and node.type_name == "number" and node.value < 1e15 else 0
+
+
+def _looks_like_milliseconds(seconds: float) -> bool:
+    # 18,000 is also five hours, but nobody waits that long for a hook.
+    return seconds >= 1000 and seconds % 1000 == 0
+
+
+def _is_set(handler: Handler, name: str) -> bool:
+    node = handler.node.get(name)
+    return node is not None and node.value is True
+
+
+@rule(
+    "hook-timeout-milliseconds",
+    "warning",
+    on=handlers,
+    bad=project("Stop", None, command(timeout=30000)),
+    good=project("Stop", None, command(timeout=30)),
+)
+def timeout_milliseconds(handler: Handler, facts: Facts) -> Iterator[Problem]:
+    """A timeout in whole thousands was probably meant as milliseconds.
+
+    The unit is seconds, so a hook that hangs holds up the session for hours. A long limit such as 1800
+    is left alone.
+    """
+    if _looks_like_milliseconds(seconds := _seconds(handler)):
+        span = f"{seconds / 3600:,.1f} hours" if seconds >= 7200 else f"{seconds / 60:.0f} minutes"
+        message = f"`timeout` is in seconds, so this lets the hook run for {span}"
+        help = f"write `{seconds // 1000:.0f}` if milliseconds were meant"
+        yield Problem(handler.node.members["timeout"], message, help, "hook-timeout-seconds")
+
+
+@rule(
+    "hook-timeout-capped",
+    "warning",
+    on=handlers,
+    bad=project("SessionEnd", None, command(timeout=300)),
+    good=project("SessionEnd", None, command(timeout=30)),
+)
+def timeout_capped(handler: Handler, facts: Facts) -> Iterator[Problem]:
+    """A timeout is longer than the event's shared budget can be.
+
+    `SessionEnd` hooks share one short budget. A timeout in settings raises it only so far, and one in a
+    plugin does not raise it at all.
+    """
+    key, seconds = f"hooks.event.{handler.event}.longest_timeout", _seconds(handler)
+    longest = facts.value(key)
+    if not longest or _looks_like_milliseconds(seconds) or _is_set(handler, "async"):
+        return
+    help = "start longer work as a detached process"
+    budget = facts.value(f"hooks.event.{handler.event}.timeout")
+    if handler.config.home == "plugin" and budget and seconds > budget:
+        message = f"a plugin cannot raise the `{handler.event}` budget, so the hook is cancelled after {budget} seconds"
+        yield Problem(handler.node.members["timeout"], message, help, "hook-plugin-budget")
+    elif seconds > longest:
+        message = f"`{handler.event}` hooks are cancelled after {longest} seconds at most, whatever `timeout` says"
+        yield Problem(handler.node.members["timeout"], message, f"write `{longest}` or less, and {help}", key)
+
+
+@rule("hook-once-ignored", "warning", on=handlers, bad=project("Stop", None, command(once=True)), good=project("Stop", None))
+def once_ignored(handler: Handler, facts: Facts) -> Iterator[Problem]:
+    """`once` is set outside a skill's front matter.
+
+    Only skills honour it. Anywhere else the hook runs every time that its event fires.
+    """
+    config = handler.config
+    may_be_skill = config.home == "skill" or (config.is_yaml and config.home == "unknown")
+    is_documented = "once" in facts.names(f"hooks.handler.{handler.type}.fields")
+    if is_documented and _is_set(handler, "once") and not may_be_skill and config.level != "handler":
+        message = "`once` works only in a skill's front matter, so this hook runs every time"
+        help = "remove it, or have the command keep a marker file for the session"
+        yield Problem(handler.node.members["once"].name_span, message, help, "hook-once")
+
+
+def _refuses(handler: Handler) -> bool:
+    """Whether its command, or a script that it names, exits 2 or prints a refusal."""
+    arguments = (handler.node.get("args") or handler.node).items
+    line = " ".join([handler.node.string_at("command") or "", *(each.string or "" for each in arguments)])
+    document = handler.config.document
+    base = None if handler.config.is_example else document.role.base
+    paths = [] if base is None else [joined(base, path) for path in _SCRIPT.findall(line)[:10]]
+    scripts = filter(None, map(document.tree.source, paths))
+    return any(map(_REFUSAL.search, [line, *(script.text for script in scripts)]))
+
+
+@rule(
+    "hook-async-guard",
+    "warning",
+    on=handlers,
+    bad=project("PreToolUse", "Bash", {**command(command="make check >&2 || exit 2"), "async": True}),
+    good=project("PreToolUse", "Bash", command(command="make check >&2 || exit 2")),
+)
+def async_guard(handler: Handler, facts: Facts) -> Iterator[Problem]:
+    """A hook that is written to block runs in the background.
+
+    Claude Code does not wait for an `async` hook, so the action has gone ahead before it refuses.
+    """
+    fields = facts.names(f"hooks.event.{handler.event}.output_fields")
+    can_refuse = facts.value(f"hooks.event.{handler.event}.can_block") or "decision" in fields
+    if can_refuse and _is_set(handler, "async") and not _is_set(handler, "asyncRewake") and _refuses(handler):
+        message = f"this hook refuses, but `async` lets `{handler.event}` go ahead without waiting for it"
+        yield Problem(handler.node.members["async"].name_span, message, "remove `async`", "hook-async")
+
+
+@rule(
+    "hook-verdict-ignored",
+    "warning",
+    on=handlers,
+    bad=project("PermissionRequest", "Bash", {"type": "prompt", "prompt": "Is this command safe?"}),
+    good=project("PreToolUse", "Bash", {"type": "prompt", "prompt": "Is this command safe?"}),
+)
+def verdict_ignored(handler: Handler, facts: Facts) -> Iterator[Problem]:
+    """A prompt or agent handler runs on an event that discards its verdict.
+
+    The model is asked, and its refusal changes nothing.
+    """
+    key = "hooks.verdict_ignored_events"
+    asks_model = "prompt" in facts.names(f"hooks.handler.{handler.type}.required")
+    runs = handler.type in facts.names(f"hooks.event.{handler.event}.handler_types")
+    if asks_model and runs and handler.event in facts.names(key):
+        message = f"`{handler.event}` discards the verdict of `{handler.type}` handlers, so this one decides nothing"
+        help = "move it to `PreToolUse`, or use a `command` handler that prints the decision"
+        yield Problem(handler.node.members["type"], message, help, key)
+
+
+def _strings(handler: Handler, name: str, *, in_settings: bool = False) -> list[str] | None:
+    owner = handler.config.owner if in_settings else handler.node
+    node = owner.get(name) if owner else None
+    return [item.string or "" for item in node.items] if node else None
+
+
+@rule(
+    "hook-header-variable",
+    "error",
+    on=handlers,
+    bad=project("Stop", None, _AUDIT),
+    good=project("Stop", None, _LISTED_AUDIT),
+)
+def header_variable(handler: Handler, facts: Facts) -> Iterator[Problem]:
+    """An HTTP header uses a variable that is not allowed.
+
+    Only the variables in the handler's `allowedEnvVars` are filled in, and where the settings have
+    `httpHookAllowedEnvVars`, only those that it lists too. Any other becomes an empty string.
+    """
+    headers = handler.node.get("headers")
+    if not headers or "allowedEnvVars" not in facts.names(f"hooks.handler.{handler.type}.fields"):
+        return
+    own, outer = _strings(handler, "allowedEnvVars") or [], _strings(handler, "httpHookAllowedEnvVars", in_settings=True)
+    for header in headers.members.values():
+        used = dict.fromkeys(_VARIABLE.findall(header.string or ""))
+        if missing := [name for name in used if name not in own]:
+            message = f"`allowedEnvVars` lacks {listed(missing)}, so the header is sent with nothing in its place"
+            yield Problem(header, message, f"add {listed(missing)} to the handler's `allowedEnvVars`", "hook-headers")
+        elif outer is not None and (missing := [name for name in used if name not in outer]):
+            message = f"`httpHookAllowedEnvVars` lacks {listed(missing)}, so it is sent empty unless other settings list it"
+            yield Problem(header, message, "add it to that setting", "hook-allowed-variables", severity="warning")
+
+
+@rule(
+    "hook-url-not-allowed",
+    "warning",
+    on=handlers,
+    bad=settings(hook("Stop", None, _LISTED_AUDIT), allowedHttpHookUrls=["https://hooks.example.com/*"]),
+    good=settings(hook("Stop", None, _LISTED_AUDIT), allowedHttpHookUrls=["https://audit.example.com*"]),
+)
+def url_not_allowed(handler: Handler, facts: Facts) -> Iterator[Problem]:
+    """An HTTP hook's URL is not on the allowlist of its own settings file.
+
+    Once `allowedHttpHookUrls` is defined, a handler runs only if its URL matches an entry.
+    """
+    url, allowed = handler.node.string_at("url"), _strings(handler, "allowedHttpHookUrls", in_settings=True)
+    if handler.type != "http" or not url or allowed is None or is_placeholder(handler.config, url):
+        return
+    globs = (entry.lower().replace("[", "[[]").replace("?", "[?]") for entry in allowed)
+    if not any(fnmatchcase(url.lower(), glob) for glob in globs):
+        message = f"{code(url)} is not in `allowedHttpHookUrls`, so the hook runs only if other settings allow it"
+        yield Problem(handler.node.members["url"], message, "add it to that list", "hook-allowed-urls")

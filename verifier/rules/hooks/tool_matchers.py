@@ -1,0 +1,214 @@
+"""Mistakes in a matcher that is tested against a tool's name."""
+
+from verifier.findings import Fix
+from verifier.rules.hooks import edits, patterns
+from verifier.rules.hooks.condition import condition_fault, evaluates_if
+from verifier.rules.hooks.diagnosis import Case, Mistake, Mistakes
+from verifier.rules.hooks.matcher import tool_aliases
+from verifier.rules.hooks.subjects import handlers_of
+from verifier.rules.hooks.wording import code
+from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
+from verifier.text import closest, listed, pattern
+
+_WORD = pattern(r"[\w-]+")
+_SEPARATOR = pattern(r"\s+(?:or|and|OR|AND)\s+|\\\||[\s;/,|+&\"']+")
+_GROUPED_NAMES = pattern(r"\^?\((?:\?:)?([\w|]+)\)\$?")
+_NAME_IN_REGEX = pattern(r"\^?(\w+)(?:\$|\.\*)?")
+_MCP_SERVER_ONLY = pattern(r"\^?(mcp(?:__((?:(?!__)[\w-])*))?)(?:__)?\$?")
+_MCP_GLOB = pattern(r"mcp__\*__\w")
+_MCP_MISSPELLED = pattern(r"\^?(?i:mcp)(?:_[a-z]|[:/-]\w)|\^?MCP_")
+_UNANCHORED_EXCLUSION = pattern(r"\(\?![^()]*\)(?:\.[*+])?")
+_LIST_AS_CLASS = pattern(r"\[[\w\s,|\"']{4,}\]")
+
+
+def permission_rules(case: Case) -> Mistake | None:
+    """`Web(Fetch|Search)` has the form of a rule too, but it is a regex that works."""
+    matcher, tools = case.matcher, case.facts.names("tools.names")
+    parsed = [parse_rule(part) for _, part in split_rules(matcher.text)]
+    rules = [rule for rule in parsed if rule]
+    suspects = [
+        rule
+        for rule in rules
+        if rule.specifier and (closest(rule.tool, [*tools, *tool_aliases(case.facts)], cutoff=1) or _is_glob(rule))
+    ]
+    is_regex = matcher.kind == "regex"
+    dead = [rule for rule in suspects if not (is_regex and _matched(case, str(rule)))]
+    if not dead or matcher.kind == "unchecked":
+        return None
+    is_all_dead = not is_regex or len(dead) == len(parsed)
+    reading = "an invalid regex" if matcher.kind == "invalid" else "a regex on the tool's name"
+    effect = "the hook never fires" if is_all_dead else f"{code(str(dead[0]))} never matches"
+    names = "|".join(dict.fromkeys(rule.tool for rule in rules))
+    needs_if = [str(rule) for rule in dead if not rule.covers_every_call]
+    help = f"write {code(names)}"
+    if needs_if:
+        help += f", and move {listed(needs_if, most=3)} into `if`, one rule for each handler"
+    fix = _split(case, rules, names) if all(parsed) and len(dead) == len(suspects) else None
+    message = f"a matcher is not a permission rule: this is read as {reading}, so {effect}"
+    return case.mistake("permission rule", message, help, "matcher-subject", fix=fix)
+
+
+def _is_glob(rule: PermissionRule) -> bool:
+    return rule.tool.isidentifier() and (rule.specifier or "").startswith("*")
+
+
+def _split(case: Case, rules: list[PermissionRule], names: str) -> Fix | None:
+    """Tool names in the matcher, and a copy of each handler for each rule."""
+    group, handlers = case.group, handlers_of(case.group)
+    if all(rule.covers_every_call for rule in rules):
+        return case.becomes(names)
+    whole = {rule.tool for rule in rules if rule.covers_every_call}
+    conditions = list(dict.fromkeys(rule.tool if rule.tool in whole else str(rule) for rule in rules))
+    faults = {condition: condition_fault(condition, case.facts) for condition in conditions}
+    if any(fault and not fault.instead and not fault.by_absence for fault in faults.values()):
+        return None
+    has_if = "if" in case.facts.names("hooks.handler.command.fields") and evaluates_if(group.event, case.facts)
+    if not has_if or any("if" in handler.node.members for handler in handlers):
+        return None
+    live = [each for each, fault in faults.items() if not (fault and fault.by_absence)]
+    copies = [edits.one_handler_each(handler, live) for handler in handlers]
+    renamed = edits.rewritten(group.config, case.node, names)
+    is_complete = live and renamed and copies and all(copies)
+    return edits.waking(group.config, renamed + [edit for each in copies for edit in each]) if is_complete else None
+
+
+def _matched(case: Case, part: str) -> list[str]:
+    tools = sorted(case.facts.names("tools.names"))
+    return case.matcher.alone(part).fires_on(tools, tool_aliases(case.facts))
+
+
+def tool_mistakes(case: Case) -> Mistakes:
+    """Of a list or a valid regex."""
+    if not case.facts.names("tools.names"):
+        return
+    if mistake := _too_wide(case) or _wrong_separator(case):
+        yield mistake
+        return
+    dead = [part for part in case.matcher.parts if not _matched(case, part)]
+    for find in (_wrong_case, _mcp, _foreign, _unknown):
+        if found := find(case, dead):
+            explained, mistake = found
+            dead = [part for part in dead if part not in explained]
+            yield mistake
+    yield from _unreported(case)
+
+
+def _effect(case: Case, parts: list[str]) -> str:
+    return "the hook never fires" if set(parts) >= set(case.matcher.parts) else f"{listed(parts, most=3)} matches nothing"
+
+
+def _too_wide(case: Case) -> Mistake | None:
+    text = case.matcher.text
+    if case.matcher.kind != "regex":
+        return None
+    if "" in case.matcher.parts:
+        narrowed = "|".join(filter(None, case.matcher.parts))
+        return case.mistake("always fires", "an empty alternative matches anything, so the hook fires on every tool", f"write {code(narrowed)}")
+    if _LIST_AS_CLASS.fullmatch(text):
+        message = "brackets make a class of characters, so the hook fires on any tool with one of these letters"
+        return case.mistake("always fires", message, f"write {code('|'.join(_WORD.findall(text)))}")
+    tools = case.facts.names("tools.names")
+    if _UNANCHORED_EXCLUSION.fullmatch(text.removeprefix("^")) and len(_matched(case, text)) == len(tools):
+        if not text.startswith("^"):
+            message = "the regex is unanchored, so it excludes nothing and the hook fires on every tool"
+            return case.mistake("always fires", message, f"write {code('^' + text)}")
+        for old, new in tool_aliases(case.facts).items():
+            if {old, new} & set(_WORD.findall(text)):
+                message = f"`{new}` is also tested under its old name `{old}`, so it is not excluded"
+                return case.mistake("always fires", message, f"exclude both: `^(?!({new}|{old})$)`")
+    return None
+
+
+def _wrong_separator(case: Case) -> Mistake | None:
+    """Names that would all work with a bare `|` between them."""
+    matcher, tools = case.matcher, case.facts.names("tools.names")
+    names = [name for name in _SEPARATOR.split(matcher.text) if name]
+    if not names and matcher.kind == "list":
+        return case.mistake("never fires", "the matcher names nothing, so the hook never fires", 'write `"*"` to match every tool')
+    are_names = all(name in tools or name == "*" or name.startswith("mcp__") for name in names)
+    broken = [part for part in matcher.parts if _SEPARATOR.search(part) and not _matched(case, part)]
+    if not are_names or not broken or "(" in matcher.text or "[" in matcher.text:
+        return None
+    reason = "in a regex, spaces, commas and slashes are part of the name" if matcher.kind == "regex" else "only `|` and `,` separate names"
+    meant = "*" if "*" in names else "|".join(names)
+    return case.mistake("never fires", f"{reason}, so {_effect(case, broken)}", f"write {code(meant)}", fix=case.becomes(meant))
+
+
+Finding = tuple[list[str], Mistake] | None
+
+
+def _names_in(case: Case, part: str) -> list[str]:
+    """The plain names that a part is made of, if that is all it is."""
+    if case.matcher.kind == "list":
+        return [part]
+    found = _GROUPED_NAMES.fullmatch(part) or _NAME_IN_REGEX.fullmatch(part)
+    return found[1].split("|") if found else []
+
+
+def _wrong_case(case: Case, dead: list[str]) -> Finding:
+    tools, parts = [*case.facts.names("tools.names"), *tool_aliases(case.facts)], case.matcher.parts
+    respelled = {name: tool for part in dead for name in _names_in(case, part) if (tool := closest(name, tools, cutoff=1))}
+    wrong = [part for part in dead if respelled.keys() & set(_names_in(case, part))]
+    if all(tool in parts for tool in respelled.values()):
+        return None  # none, or both spellings are there for another agent's sake
+    meant = case.with_parts({part: _WORD.sub(lambda word: respelled.get(word[0], word[0]), part) for part in wrong})
+    message = f"tool names are case-sensitive, so {_effect(case, wrong)}"
+    return wrong, case.mistake("wrong case", message, f"write {code(meant)}", "matcher-case", fix=case.becomes(meant))
+
+
+def _mcp(case: Case, dead: list[str]) -> Finding:
+    meant = {}
+    for part in dead:
+        is_exact = case.matcher.kind == "list" or part.endswith("$")
+        if is_exact and (server := _MCP_SERVER_ONLY.fullmatch(part)):
+            meant[part] = f"mcp__{server[2]}__.*" if server[2] else "mcp__.*"
+        elif _MCP_GLOB.match(part):
+            meant[part] = part.replace("__*__", "__.*__")
+    if meant:
+        reason = "`*` only repeats the character before it" if "*" in next(iter(meant)) else "a server's name is not a whole tool name"
+        # The list turns into a regex, in which `Edit` would match `NotebookEdit` too.
+        anchored = {part: f"^{part}$" for part in case.matcher.parts if case.matcher.kind == "list"}
+        text = case.with_parts(anchored | meant)
+        message = f"{reason}, so {_effect(case, [*meant])}"
+        return [*meant], case.mistake("mcp", message, f"write {code(text)}", "matcher-mcp", fix=case.becomes(text))
+    if odd := [part for part in dead if _MCP_MISSPELLED.match(part)]:
+        message = f"MCP tools are named `mcp__SERVER__TOOL`, so {_effect(case, odd)}"
+        return odd, case.mistake("mcp", message, "write `mcp__SERVER__.*`", "hook-mcp-names", severity="warning")
+    return None
+
+
+def _foreign(case: Case, dead: list[str]) -> Finding:
+    needs = {part: sign for part in dead if (sign := patterns.foreign_character(part))}
+    if not needs:
+        return None
+    sign = next(iter(needs.values()))
+    shown = "white space" if sign.isspace() else code(sign)
+    message = f"a matcher sees only the tool's name, which never has {shown} in it, so {_effect(case, [*needs])}"
+    help = "name the tool here, and filter its arguments with `if`, as in `Bash(git *)` or `Edit(*.ts)`"
+    return [*needs], case.mistake("never fires", message, help, "matcher-subject")
+
+
+def _unknown(case: Case, dead: list[str]) -> Finding:
+    """Tools are an open set, and any regex with no anchor may be meant for an MCP tool."""
+    facts = case.facts
+    is_list = case.matcher.kind == "list"
+    suspects = [part for part in dead if "mcp_" not in part and (is_list or part.lstrip("^(?:\\")[:1].isupper())]
+    if not suspects:
+        return None
+    live = case.matcher.fires_on(facts.names("tools.names"), tool_aliases(facts))
+    near = next((tool for part in suspects if (tool := closest(part, facts.names("tools.names"), 0.8)) and tool not in live), None)
+    # Beside tools that work, a name that the docs still mention, or another agent's, costs nothing.
+    is_spare = all(facts.vocabulary.mentions(part) or part.islower() for part in suspects) and not near
+    help = f"did you mean `{near}`?" if near else "remove it, or name a tool from `verifier facts tools.names`"
+    if suspects[0].lower() in ("all", "any"):
+        help = 'write `"*"` to match every tool'
+    message = f"the docs list no tool that {listed(suspects, 'or', 3)} would match"
+    message += ", so the hook never fires" if len(suspects) == len(case.matcher.parts) else ""
+    severity = "note" if is_spare and len(suspects) < len(case.matcher.parts) else None
+    return suspects, case.mistake("unknown tool", message, help, "tools.names", severity=severity, by_absence=True)
+
+
+def _unreported(case: Case) -> Mistakes:
+    key = f"hooks.matcher.{case.group.event}.skips"
+    if skipped := sorted(case.facts.names(key).intersection(case.matcher.parts)):
+        yield case.mistake("never fires", f"`{case.group.event}` does not fire for {listed(skipped)}", "remove it", key)
