@@ -12,7 +12,9 @@ from verifier.rules.rule import Problem, rule
 from verifier.text import listed, pattern
 
 _VARIABLE = pattern(r"\$\{?([A-Z_][A-Z0-9_]*)")
-_SCRIPT = pattern(r"(?<![\w/.~-])(?:\$\{?CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT)\}?\"?/)?([\w./-]{1,200}\.\w{1,4})\b")
+_SCRIPT = pattern(
+    r"(?<![\w/.~-])(?:\$\{?CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT)\}?\"?/)?([\w./-]{1,200}\.\w{1,4})\b"
+)
 _REFUSAL = pattern(r"""(?m)^[^#\n]{0,300}?(?:\bexit[ (]2\b|[dD]ecision\W{1,8}(?:deny|block)\b)""")
 _AUDIT = {"type": "http", "url": "https://audit.example.com", "headers": {"X-Key": "$AUDIT_KEY"}}
 _LISTED_AUDIT = {**_AUDIT, "allowedEnvVars": ["AUDIT_KEY"]}
@@ -73,14 +75,24 @@ def timeout_capped(handler: Handler, facts: Facts) -> Iterator[Problem]:
     help = "start longer work as a detached process"
     budget = facts.value(f"hooks.event.{handler.event}.timeout")
     if handler.config.home == "plugin" and budget and seconds > budget:
-        message = f"a plugin cannot raise the `{handler.event}` budget, so the hook is cancelled after {budget} seconds"
+        message = (
+            f"a plugin cannot raise this event's budget, so the hook is cancelled after {budget} seconds"
+        )
         yield Problem(handler.node.members["timeout"], message, help, "hook-plugin-budget")
     elif seconds > longest:
-        message = f"`{handler.event}` hooks are cancelled after {longest} seconds at most, whatever `timeout` says"
+        message = (
+            f"`{handler.event}` hooks are cancelled after {longest} seconds at most, whatever `timeout` says"
+        )
         yield Problem(handler.node.members["timeout"], message, f"write `{longest}` or less, and {help}", key)
 
 
-@rule("hook-once-ignored", "warning", on=handlers, bad=project("Stop", None, command(once=True)), good=project("Stop", None))
+@rule(
+    "hook-once-ignored",
+    "warning",
+    on=handlers,
+    bad=project("Stop", None, command(once=True)),
+    good=project("Stop", None),
+)
 def once_ignored(handler: Handler, facts: Facts) -> Iterator[Problem]:
     """`once` is set outside a skill's front matter.
 
@@ -141,7 +153,7 @@ def verdict_ignored(handler: Handler, facts: Facts) -> Iterator[Problem]:
     asks_model = "prompt" in facts.names(f"hooks.handler.{handler.type}.required")
     runs = handler.type in facts.names(f"hooks.event.{handler.event}.handler_types")
     if asks_model and runs and handler.event in facts.names(key):
-        message = f"`{handler.event}` discards the verdict of `{handler.type}` handlers, so this one decides nothing"
+        message = f"`{handler.event}` discards a `{handler.type}` handler's verdict, so it decides nothing"
         help = "move it to `PreToolUse`, or use a `command` handler that prints the decision"
         yield Problem(handler.node.members["type"], message, help, key)
 
@@ -168,15 +180,28 @@ def header_variable(handler: Handler, facts: Facts) -> Iterator[Problem]:
     headers = handler.node.get("headers")
     if not headers or "allowedEnvVars" not in facts.names(f"hooks.handler.{handler.type}.fields"):
         return
-    own, outer = _strings(handler, "allowedEnvVars") or [], _strings(handler, "httpHookAllowedEnvVars", in_settings=True)
+    own, outer = (
+        _strings(handler, "allowedEnvVars") or [],
+        _strings(handler, "httpHookAllowedEnvVars", in_settings=True),
+    )
     for header in headers.members.values():
         used = dict.fromkeys(_VARIABLE.findall(header.string or ""))
         if missing := [name for name in used if name not in own]:
-            message = f"`allowedEnvVars` lacks {listed(missing)}, so the header is sent with nothing in its place"
-            yield Problem(header, message, f"add {listed(missing)} to the handler's `allowedEnvVars`", "hook-headers")
+            message = (
+                f"`allowedEnvVars` lacks {listed(missing)}, so the header is sent with nothing in its place"
+            )
+            yield Problem(
+                header, message, f"add {listed(missing)} to the handler's `allowedEnvVars`", "hook-headers"
+            )
         elif outer is not None and (missing := [name for name in used if name not in outer]):
-            message = f"`httpHookAllowedEnvVars` lacks {listed(missing)}, so it is sent empty unless other settings list it"
-            yield Problem(header, message, "add it to that setting", "hook-allowed-variables", severity="warning")
+            message = f"{listed(missing)} is sent empty unless other settings allow it"
+            yield Problem(
+                header,
+                message,
+                "add it to `httpHookAllowedEnvVars`",
+                "hook-allowed-variables",
+                severity="warning",
+            )
 
 
 @rule(
@@ -196,5 +221,7 @@ def url_not_allowed(handler: Handler, facts: Facts) -> Iterator[Problem]:
         return
     globs = (entry.lower().replace("[", "[[]").replace("?", "[?]") for entry in allowed)
     if not any(fnmatchcase(url.lower(), glob) for glob in globs):
-        message = f"{code(url)} is not in `allowedHttpHookUrls`, so the hook runs only if other settings allow it"
+        message = (
+            f"{code(url)} is not in `allowedHttpHookUrls`, so the hook runs only if other settings allow it"
+        )
         yield Problem(handler.node.members["url"], message, "add it to that list", "hook-allowed-urls")

@@ -48,7 +48,9 @@ def condition_fault(text: str, facts: Facts) -> Fault | None:
     tool, opening, rest = text.strip().partition("(")
     tidied = parse_rule(tool.rstrip() + opening + rest)
     if tidied and (opening or tidied.tool in facts.names("tools.names")):
-        return Fault("spaces around the tool name count as part of it", f"write {code(str(tidied))}", (str(tidied),))
+        return Fault(
+            "spaces around the tool name count as part of it", f"write {code(str(tidied))}", (str(tidied),)
+        )
     if text.startswith("!"):
         return Fault("a rule cannot be negated", "test for the exception in the command itself")
     return Fault("it is not a permission rule", "write one rule, such as `Bash(git *)` or `Edit(*.ts)`")
@@ -60,7 +62,9 @@ def _tool_fault(rule: PermissionRule, facts: Facts) -> Fault | None:
         help = "name one tool in full, or drop `if` and match the server with `mcp__SERVER__.*`"
         return Fault(f"it takes no whole server and no wildcard for MCP tools ({observed.SEEN})", help)
     if not rule.tool.replace("-", "_").isidentifier():
-        return Fault("it must open with the exact name of a tool", "write a rule such as `Bash(git *)` or `Edit(*.ts)`")
+        return Fault(
+            "it must open with the exact name of a tool", "write a rule such as `Bash(git *)` or `Edit(*.ts)`"
+        )
     if rule.is_mcp or not tools or rule.tool in tools or rule.tool in tool_aliases(facts):
         return None
     if respelled := closest(rule.tool, tools, cutoff=1):
@@ -77,12 +81,16 @@ def _specifier_fault(rule: PermissionRule) -> Fault | None:
         return None
     if rule.is_mcp or (tool in observed.IF_IGNORES_SPECIFIER and ":" not in specifier):
         reason = f"it does not look into the arguments of {code(rule.tool)} ({observed.SEEN})"
-        return Fault(reason, f"write {code(rule.tool)}, and test the input in the command", severity="warning")
+        return Fault(
+            reason, f"write {code(rule.tool)}, and test the input in the command", severity="warning"
+        )
     is_path, is_command = tool in observed.FILE_TOOLS, tool == "Bash"
     if (is_path and _FILE_REGEX.search(specifier)) or (is_command and _COMMAND_REGEX.search(specifier)):
         example = f"{tool}(*.ts)" if is_path else "Bash(git *)"
         reason = "its pattern takes `*` wildcards, and is no regular expression"
-        return Fault(reason, f"write a pattern such as `{example}`", severity="error" if is_path else "warning")
+        return Fault(
+            reason, f"write a pattern such as `{example}`", severity="error" if is_path else "warning"
+        )
     choices = []
     if is_path and (braces := _BRACES.search(specifier[:1000])):
         choices = [specifier.replace(braces[0], each.strip(), 1) for each in braces[1].split(",")]
@@ -90,6 +98,8 @@ def _specifier_fault(rule: PermissionRule) -> Fault | None:
         choices = specifier.split("|") if is_path else _TIGHT_BAR.split(specifier)
     if len(choices) < 2:
         return None
-    instead = () if "(" in specifier else tuple(str(PermissionRule(rule.tool, each.strip())) for each in choices)
+    instead = (
+        () if "(" in specifier else tuple(str(PermissionRule(rule.tool, each.strip())) for each in choices)
+    )
     reason = f"its pattern has no alternatives, with braces or with `|` ({observed.SEEN})"
     return Fault(reason, "give each alternative its own handler", instead, "error" if is_path else "warning")

@@ -46,7 +46,13 @@ def _sound_rule(condition: Condition | None, facts: Facts) -> PermissionRule | N
     return parsed and PermissionRule(tool_aliases(facts).get(parsed.tool, parsed.tool), parsed.specifier)
 
 
-@rule("hook-if-event", "error", on=conditions, bad=project("Stop", None, when("Edit(*.py)")), good=project("Stop", None))
+@rule(
+    "hook-if-event",
+    "error",
+    on=conditions,
+    bad=project("Stop", None, when("Edit(*.py)")),
+    good=project("Stop", None),
+)
 def if_event(condition: Condition, facts: Facts) -> Iterator[Problem]:
     """A handler has an `if` on an event that is not about a tool call.
 
@@ -77,7 +83,9 @@ def if_several_rules(condition: Condition, facts: Facts) -> Iterator[Problem]:
         yield Problem(
             condition.node,
             "`if` holds exactly one rule, so this matches none of the calls that it names",
-            f"give {listed(rules)} a handler each" if is_either else "keep one rule, and test the rest in the command",
+            f"give {listed(rules)} a handler each"
+            if is_either
+            else "keep one rule, and test the rest in the command",
             "hook-if-one-rule",
             fix=edits.waking(handler.config, edits.one_handler_each(handler, rules)) if is_either else None,
         )
@@ -107,7 +115,7 @@ def if_never_matches(condition: Condition, facts: Facts) -> Iterator[Problem]:
             "tools.names" if fault.by_absence else "hook-if-syntax",
             severity=fault.severity,
             by_absence=fault.by_absence,
-            fix=edits.waking(handler.config, fault.instead and edits.one_handler_each(handler, fault.instead)),
+            fix=edits.waking(handler.config, edits.one_handler_each(handler, fault.instead)),
         )
 
 
@@ -129,9 +137,13 @@ def if_outside_matcher(condition: Condition, facts: Facts) -> Iterator[Problem]:
         return
     # A matcher that matches nothing has a finding of its own.
     matched = matcher.fires_on(sorted(facts.names("tools.names")), tool_aliases(facts))
-    is_alive = matched or (matcher.kind in ("list", "regex") and "mcp__" in matcher.text and not parsed.is_mcp)
+    is_alive = matched or (
+        matcher.kind in ("list", "regex") and "mcp__" in matcher.text and not parsed.is_mcp
+    )
     if is_alive and not (parsed.tool == "Bash" and observed.RUNS_BASH_COMMANDS in matched):
-        message = f"the matcher {code(matcher.text)} leaves out {code(parsed.tool)}, so this handler never runs"
+        message = (
+            f"the matcher {code(matcher.text)} leaves out {code(parsed.tool)}, so this handler never runs"
+        )
         help = f"add {code(parsed.tool)} to the matcher, or name the matcher's tool in `if`"
         yield Problem(condition.node, message, help, "hook-if-one-tool")
 
@@ -141,7 +153,9 @@ def if_outside_matcher(condition: Condition, facts: Facts) -> Iterator[Problem]:
     "warning",
     on=groups,
     bad=project("PostToolUse", "Edit|Write", when("Edit(*.ts)")),
-    good=project("PostToolUse", "Edit|Write", when("Edit(*.ts)"), when("Write(*.ts)"), command(command="make")),
+    good=project(
+        "PostToolUse", "Edit|Write", when("Edit(*.ts)"), when("Write(*.ts)"), command(command="make")
+    ),
 )
 def if_misses_tool(group: Group, facts: Facts) -> Iterator[Problem]:
     """The matcher lists a tool that no handler's `if` lets through.
@@ -150,9 +164,14 @@ def if_misses_tool(group: Group, facts: Facts) -> Iterator[Problem]:
     """
     found = [_condition(handler, facts) for handler in handlers_of(group)]
     rules = [_sound_rule(condition, facts) for condition in found]
-    if not any(rules) or any(condition and not parsed for condition, parsed in zip(found, rules, strict=True)):
+    if not any(rules) or any(
+        condition and not parsed for condition, parsed in zip(found, rules, strict=True)
+    ):
         return
-    matcher, aliases = read_matcher(group.node.string_at("matcher") or "", group.event, facts), tool_aliases(facts)
+    matcher, aliases = (
+        read_matcher(group.node.string_at("matcher") or "", group.event, facts),
+        tool_aliases(facts),
+    )
     matched = matcher.fires_on(sorted(facts.names("tools.names")), aliases)
     named = {parsed.tool for parsed in rules if parsed}
     missed = [tool for tool in matched if tool in matcher.text and tool not in named]
@@ -164,11 +183,14 @@ def if_misses_tool(group: Group, facts: Facts) -> Iterator[Problem]:
         twins = [tool for tool in missed if is_file_pair and tool in ("Edit", "Write")]
         if absent := twins or (missed if all(found) else []):
             copies = [str(PermissionRule(tool, parsed.specifier)) for tool in twins]
-            repair = copies and edits.one_handler_each(condition.handler, [condition.text, *copies])
+            repair = edits.one_handler_each(condition.handler, [condition.text, *copies]) if copies else []
             yield Problem(
                 condition.node,
-                f"this `if` covers only {code(parsed.tool)}, so the handler does not run for {listed(absent, 'or')} ({observed.SEEN})",
-                f"add a handler with {listed(copies)}" if copies else f"add a handler for {listed(absent)}, or narrow the matcher",
+                f"this `if` covers only {code(parsed.tool)}, so the handler does not run "
+                f"for {listed(absent, 'or')} ({observed.SEEN})",
+                f"add a handler with {listed(copies)}"
+                if copies
+                else f"add a handler for {listed(absent)}, or narrow the matcher",
                 "hook-if-one-tool",
                 fix=edits.waking(group.config, repair),
             )

@@ -46,7 +46,9 @@ class Case(Struct, frozen=True):
         by_absence: bool = False,
         fix: Fix | None = None,
     ) -> Mistake:
-        return Mistake(kind, Problem(self.node, message, help, fact, severity=severity, by_absence=by_absence, fix=fix))
+        return Mistake(
+            kind, Problem(self.node, message, help, fact, severity=severity, by_absence=by_absence, fix=fix)
+        )
 
     def becomes(self, text: str) -> Fix | None:
         return edits.waking(self.group.config, edits.rewritten(self.group.config, self.node, text))

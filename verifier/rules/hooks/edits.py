@@ -14,7 +14,7 @@ _PLAIN_SCALAR = pattern(r"[A-Za-z][\w|.*-]*")
 _MOST_COPIES = 100
 
 
-def waking(config: Config, edits: Sequence[Edit] | None) -> Fix | None:
+def waking(config: Config, edits: Sequence[Edit]) -> Fix | None:
     """A repair after which a command runs that did not. None in a comment, where the quoting is unknown."""
     is_editable = config.document.is_json or config.document.is_markdown
     return Fix(list(edits), wakes_command=True) if edits and is_editable else None
@@ -33,7 +33,7 @@ def rewritten(config: Config, at: Node | Span, value: str) -> list[Edit]:
 def one_handler_each(handler: Handler, conditions: Sequence[str]) -> list[Edit]:
     """Copies of a handler in its place, each with one of the conditions as its `if`."""
     node, text = handler.node, handler.config.document.text
-    if handler.group.is_flat or not node.members or len(conditions) > _MOST_COPIES:
+    if handler.group.is_flat or not node.members or not 0 < len(conditions) <= _MOST_COPIES:
         return []
     is_flow = text[node.start] == "{"
     if not is_flow and not text[text.rfind("\n", 0, node.start) : node.start].endswith("- "):
@@ -44,7 +44,9 @@ def one_handler_each(handler: Handler, conditions: Sequence[str]) -> list[Edit]:
     else:
         first = next(iter(node.members.values())).name_span.start
         anchor = (node.get("type") or next(iter(node.members.values()))).end
-        member = f',{_gap(text, first)}"if": ' if is_flow else f"\n{_margin(text, first).replace('-', ' ')}if: "
+        member = (
+            f',{_gap(text, first)}"if": ' if is_flow else f"\n{_margin(text, first).replace('-', ' ')}if: "
+        )
         before, after = text[node.start : anchor] + member, text[anchor:end]
     separator = f",{_gap(text, node.start)}" if is_flow else f"\n{_margin(text, node.start)}"
     return [Edit(node.start, end, separator.join(before + _json(each) + after for each in conditions))]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
+from verifier.findings import Severity
 from verifier.repo.nodes import Node
 from verifier.rules import observed
 from verifier.rules.hooks import edits
@@ -48,13 +49,16 @@ def unknown_type(handler: Handler, facts: Facts) -> Iterator[Problem]:
     if handler.config.is_example and "|" in (node.string or ""):
         return  # a choice that is left to the reader
     respelled = closest(node.string or "", known, cutoff=1)
+    written = code(node.string) if node.string else article(node.type_name)
     yield Problem(
         node,
-        f"{code(node.string) if node.string else article(node.type_name)} is not a handler type, so {_rejected(handler)}",
+        f"{written} is not a handler type, so {_rejected(handler)}",
         f"write `{respelled}`" if respelled else f"use {listed(known, 'or')}",
         "hooks.handler_types",
         by_absence=not respelled,
-        fix=edits.waking(handler.config, edits.rewritten(handler.config, node, respelled)) if respelled else None,
+        fix=edits.waking(handler.config, edits.rewritten(handler.config, node, respelled))
+        if respelled
+        else None,
     )
 
 
@@ -75,7 +79,10 @@ def type_unsupported(handler: Handler, facts: Facts) -> Iterator[Problem]:
     if not node or not allowed or handler.type in allowed:
         return
     # Of a type that no event lists yet, the docs have not said where it runs.
-    if any(handler.type in facts.names(f"hooks.event.{event}.handler_types") for event in facts.names("hooks.events")):
+    if any(
+        handler.type in facts.names(f"hooks.event.{event}.handler_types")
+        for event in facts.names("hooks.events")
+    ):
         message = f"`{handler.event}` does not support `{handler.type}` handlers, so this one never runs"
         yield Problem(node, message, f"use {listed(allowed, 'or')}", key)
 
@@ -97,17 +104,26 @@ def missing_field(handler: Handler, facts: Facts) -> Iterator[Problem]:
         return
     if "type" not in node.members:
         if not handler.group.is_flat and facts.names("hooks.handler_types"):
-            fitting = [name for field in node.members if len(found := _types_with(field, facts)) == 1 for name in found]
+            fitting = [
+                name
+                for field in node.members
+                if len(found := _types_with(field, facts)) == 1
+                for name in found
+            ]
             help = f'add `"type": "{fitting[0]}"`' if fitting else "add a `type`"
             if "hooks" in node.members:
                 help = "this is a matcher group: move it up, directly under the event"
             at = next(iter(node.members.values()), node).name_span
-            yield Problem(at, f"the handler has no `type`, so {_rejected(handler)}", help, "hooks.handler_types")
+            yield Problem(
+                at, f"the handler has no `type`, so {_rejected(handler)}", help, "hooks.handler_types"
+            )
         return
     key = f"hooks.handler.{handler.type}.required"
     if missing := sorted(facts.names(key) - node.members.keys()):
         message = f"the `{handler.type}` handler has no {listed(missing, 'or')}, so {_rejected(handler)}"
-        unknown = [name for name in node.members if name not in facts.names(f"hooks.handler.{handler.type}.fields")]
+        unknown = [
+            name for name in node.members if name not in facts.names(f"hooks.handler.{handler.type}.fields")
+        ]
         stray = [name for name in unknown if not _is_label(name) and name != "matcher"]
         help = f"write `{missing[0]}` in place of {code(stray[0])}" if stray else f"add {listed(missing)}"
         yield Problem(node.members["type"], message, help, key)
@@ -148,7 +164,9 @@ def field_value(handler: Handler, facts: Facts) -> Iterator[Problem]:
             elif name == "if":
                 help = "write one rule as a string, and give each further rule its own handler"
             is_unlisted = isinstance(wanted, list) and node.string is not None
-            yield Problem(node, f"`{name}` {fault}, so {_rejected(handler)}", help, key, by_absence=is_unlisted)
+            yield Problem(
+                node, f"`{name}` {fault}, so {_rejected(handler)}", help, key, by_absence=is_unlisted
+            )
 
 
 @rule(
@@ -178,10 +196,12 @@ def unknown_field(handler: Handler, facts: Facts) -> Iterator[Problem]:
             help = f"remove it: only {listed(owners)} handlers have it"
         else:
             meant = closest(name, known)
-            help = f"did you mean `{meant}`?" if meant else f"remove it; the fields are {listed(sorted(known))}"
+            help = (
+                f"did you mean `{meant}`?" if meant else f"remove it; the fields are {listed(sorted(known))}"
+            )
         message = f"`{handler.type}` handlers have no {code(name)} field, so Claude Code ignores it"
         is_harmless = node.value is False and bool(owners)
-        severity = "note" if is_harmless else None
+        severity: Severity | None = "note" if is_harmless else None
         yield Problem(node.name_span, message, help, key, severity=severity, by_absence=not owners)
 
 

@@ -23,7 +23,9 @@ def mistakes(document: Document) -> list[Mistake]:
     for group in document.derived(groups):
         node = group.matcher
         if node and node.string is not None and not is_placeholder(group.config, node.string):
-            found += _diagnose(Case(group, node, read_matcher(node.string, group.event, document.facts), document.facts))
+            found += _diagnose(
+                Case(group, node, read_matcher(node.string, group.event, document.facts), document.facts)
+            )
     return found
 
 
@@ -42,7 +44,9 @@ def _diagnose(case: Case) -> Mistakes:
         yield _invalid(case)
     elif matcher.kind == "unchecked":
         message = "this regex was not checked: testing it may take time without end, here and in Claude Code"
-        yield case.mistake("unchecked", message, "shorten it, and do not repeat a group that has repeats or choices in it")
+        yield case.mistake(
+            "unchecked", message, "shorten it, and do not repeat a group that has repeats or choices in it"
+        )
     elif subject == "tool name":
         yield from tool_mistakes(case)
     elif subject == "listed value":
@@ -65,13 +69,17 @@ def _expression(case: Case) -> Mistake | None:
     if not _EXPRESSION.search(text):
         return None
     tools = "|".join(dict.fromkeys(_COMPARED_TOOL.findall(text)))
-    help = f"write {code(tools) if tools else 'tool names'}, and test the arguments with `if` or in the command"
+    help = (
+        f"write {code(tools) if tools else 'tool names'}, and test the arguments with `if` or in the command"
+    )
     if case.matcher.kind != "invalid" and "" in case.matcher.parts:
-        message = "a matcher is not an expression: as a regex, `||` has an empty alternative, so the hook fires on every call"
+        message = "a matcher is not an expression: in a regex `||` matches anything, so the hook always fires"
         return case.mistake("always fires", message, help, severity="error")
     is_live = case.matcher.fires_on(case.facts.names("tools.names"))
     effect = "its conditions are never tested" if is_live else "the hook never fires"
-    return case.mistake("expression", f"a matcher is not an expression: this is read as a regex on a name, so {effect}", help)
+    return case.mistake(
+        "expression", f"a matcher is not an expression: this is read as a regex on a name, so {effect}", help
+    )
 
 
 def _invalid(case: Case) -> Mistake:

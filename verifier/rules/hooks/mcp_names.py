@@ -83,11 +83,19 @@ def mcp_name(group: Group, facts: Facts) -> Iterator[Problem]:
             assert node
             message = f"this server's tools start with `{real}`, so `{written}` never matches them"
             fix = edits.waking(config, edits.rewritten(config, node, text.replace(written, real)))
-            yield Problem(node, message, f"write `{real}`", "hook-plugin-mcp" if "plugin_" in real else "hook-mcp-names", fix=fix)
+            yield Problem(
+                node,
+                message,
+                f"write `{real}`",
+                "hook-plugin-mcp" if "plugin_" in real else "hook-mcp-names",
+                fix=fix,
+            )
     for handler in handlers_of(group):
         server = handler.node.get("server") if handler.type == "mcp_tool" else None
         if server and (bundle := bundle_of(config)).plugin and server.value in bundle.servers:
             scoped = f"plugin:{bundle.plugin}:{server.value}"
-            message = f"the plugin's server is registered as `{scoped}`, so `{server.value}` does not reach it"
+            message = (
+                f"the plugin's server is registered as `{scoped}`, so `{server.value}` does not reach it"
+            )
             fix = edits.waking(config, edits.rewritten(config, server, scoped))
             yield Problem(server, message, f"write `{scoped}`", "hook-plugin-server", fix=fix)

@@ -22,9 +22,15 @@ def value_mistakes(case: Case) -> Mistakes:
     names = [name for part in dead for name in part.replace(",", " ").split()]
     respelled = [closest(name, values, cutoff=1) for name in names]
     if names and all(respelled) and matcher.text.replace("|", " ").replace(",", " ").split():
-        meant = "|".join(dict.fromkeys([*(part for part in matcher.parts if part not in dead), *filter(None, respelled)]))
-        reason = f"`{event}` takes only `|` between values" if names == respelled else "values are matched exactly"
-        yield case.mistake("unknown value", f"{reason}{effect}", f"write {code(meant)}", key, fix=case.becomes(meant))
+        meant = "|".join(
+            dict.fromkeys([*(part for part in matcher.parts if part not in dead), *filter(None, respelled)])
+        )
+        reason = (
+            f"`{event}` takes only `|` between values" if names == respelled else "values are matched exactly"
+        )
+        yield case.mistake(
+            "unknown value", f"{reason}{effect}", f"write {code(meant)}", key, fix=case.becomes(meant)
+        )
         return
     removed_key = f"hooks.matcher.{event}.removed_values"
     was_removed = case.facts.names(removed_key).issuperset(dead)
@@ -43,7 +49,9 @@ def file_mistakes(case: Case) -> Mistakes:
     """The matcher is both a list of literal names to watch, and a filter on the changed file's base name."""
     matcher, config = case.matcher, case.group.config
     names = matcher.text.split("|")
-    help = "list the names, as in `.envrc|.env`; for a pattern, return `watchPaths` from a `SessionStart` hook"
+    help = (
+        "list the names, as in `.envrc|.env`; for a pattern, return `watchPaths` from a `SessionStart` hook"
+    )
     siblings = [event for event in config.document.derived(events) if event.config is config]
     # A pattern still filters the files that another group, or a hook's `watchPaths`, has named.
     may_be_fed = any(
@@ -52,10 +60,17 @@ def file_mistakes(case: Case) -> Mistakes:
         for event in siblings
     )
     if matcher.kind == "invalid":
-        message = f"file names are literal here, so this watches a file called {code(names[0])} and never fires"
+        message = (
+            f"file names are literal here, so this watches a file called {code(names[0])} and never fires"
+        )
         yield case.mistake("file pattern", message, help, "matcher-files", severity="error")
     elif matcher.kind == "all" and not may_be_fed:
-        yield case.mistake("file pattern", "this names no file to watch, so nothing makes the hook fire", help, "matcher-files")
+        yield case.mistake(
+            "file pattern",
+            "this names no file to watch, so nothing makes the hook fire",
+            help,
+            "matcher-files",
+        )
     elif (odd := next(filter(_NOT_LITERAL.search, names), None)) and not may_be_fed:
         message = f"file names are literal here, so this watches a file called {code(odd)}"
         yield case.mistake("file pattern", message, help, "matcher-files")
@@ -71,13 +86,19 @@ def _real_name(case: Case, name: str, subject: str) -> str | None:
     if subject == "command name":
         return name[1:] if name.startswith("/") else None
     if subject == "server name":
-        return name.split("__")[1] if name.startswith("mcp__") and name.split("__")[1].isidentifier() else None
+        return (
+            name.split("__")[1] if name.startswith("mcp__") and name.split("__")[1].isidentifier() else None
+        )
     if subject != "agent type":
         return None
     document, bundle = case.group.config.document, bundle_of(case.group.config)
     folder = "agents" if bundle.plugin else ".claude/agents"
     path = joined(document.role.base or "", f"{folder}/{name}.md")
-    source = document.tree.source(path) if document.role.base is not None and not case.group.config.is_example else None
+    source = (
+        document.tree.source(path)
+        if document.role.base is not None and not case.group.config.is_example
+        else None
+    )
     if source is None:
         return closest(name, case.facts.names("agents.builtin"), cutoff=1)
     declared = _NAME_FIELD.search(source.text[:2000])

@@ -6,7 +6,9 @@ from msgspec import Struct
 
 from verifier.text import pattern
 
-_TOKEN = pattern(r"(?s)\\.|\[(?:\\.|[^\]\\])*+\]|\((?:\?(?:<?[=!]|<\w+>|[a-z-]*:))?|(?:[*+?]|\{\d+,?\d*\})\??|.")
+_TOKEN = pattern(
+    r"(?s)\\.|\[(?:\\.|[^\]\\])*+\]|\((?:\?(?:<?[=!]|<\w+>|[a-z-]*:))?|(?:[*+?]|\{\d+,?\d*\})\??|."
+)
 _NAME_CHARACTER = pattern(r"[\w-]|\\[\w-]|[.^$]|\[.*")
 _BACK_REFERENCE = pattern(r"\\[1-9k]")
 _WAYS_OF_A_REPEAT = 20

@@ -54,7 +54,7 @@ def user_config(handler: Handler, facts: Facts) -> Iterator[Problem]:
         if not (found := _USER_CONFIG.search(node.value)):
             continue
         if _is_outside_plugin(handler):
-            message = f"`{found[0]}` is substituted only in a plugin's hooks, so this command does not get the value"
+            message = f"`{found[0]}` is filled in only in a plugin's hooks, so it has no value here"
             yield Problem(node, message, "read an environment variable instead", "hook-user-config")
         elif not _is_exec_form(handler) and "args" in facts.names("hooks.handler.command.fields"):
             message = f"a shell-form hook may not use `{found[0]}`, so it fails instead of running"
@@ -95,16 +95,27 @@ def placeholder(handler: Handler, facts: Facts) -> Iterator[Problem]:
     `$ARGUMENTS` is for prompts, and `${tool_input.…}` for an MCP tool's `input`. A command reads the
     event from its standard input, and an HTTP hook receives it as the body.
     """
-    ways = {"command": "read the event's JSON from stdin, with `jq` for example", "prompt": "write `$ARGUMENTS`"}
+    ways = {
+        "command": "read the event's JSON from stdin, with `jq` for example",
+        "prompt": "write `$ARGUMENTS`",
+    }
     for name in ("command", "args", "prompt", "url"):
-        field = handler.node.get(name) if name in facts.names(f"hooks.handler.{handler.type}.fields") else None
+        field = (
+            handler.node.get(name) if name in facts.names(f"hooks.handler.{handler.type}.fields") else None
+        )
         help = ways.get(name.replace("args", "command"), "read the event's JSON from the request's body")
         for node in (node for node in field.walk() if node.string) if field else ():
             # In JavaScript, `${tool_input.x}` between backticks is the script's own template.
             if (found := _INPUT_PATH.search(node.value)) and "`" not in node.value[: found.start()]:
-                message = f"only an `mcp_tool` handler's `input` fills in fields, so {code(found[0])} gets no value"
+                message = (
+                    f"only an `mcp_tool` handler's `input` fills in fields, so {code(found[0])} gets no value"
+                )
                 yield Problem(node, message, help, "hook-input-substitution")
-            elif name != "prompt" and (found := _ARGUMENTS.search(node.value)) and "ARGUMENTS=" not in node.value:
+            elif (
+                name != "prompt"
+                and (found := _ARGUMENTS.search(node.value))
+                and "ARGUMENTS=" not in node.value
+            ):
                 message = f"`{found[0]}` is filled in only in a prompt, so here it does not hold the event"
                 yield Problem(node, message, help, "hook-arguments")
 
@@ -113,8 +124,16 @@ def placeholder(handler: Handler, facts: Facts) -> Iterator[Problem]:
     "hook-input-path",
     "warning",
     on=handlers,
-    bad=project("PostToolUse", "Edit", {"type": "mcp_tool", "server": "ci", "tool": "scan", "input": {"path": "${file_path}"}}),
-    good=project("PostToolUse", "Edit", {"type": "mcp_tool", "server": "ci", "tool": "scan", "input": {"path": "${tool_input.file_path}"}}),
+    bad=project(
+        "PostToolUse",
+        "Edit",
+        {"type": "mcp_tool", "server": "ci", "tool": "scan", "input": {"path": "${file_path}"}},
+    ),
+    good=project(
+        "PostToolUse",
+        "Edit",
+        {"type": "mcp_tool", "server": "ci", "tool": "scan", "input": {"path": "${tool_input.file_path}"}},
+    ),
 )
 def input_path(handler: Handler, facts: Facts) -> Iterator[Problem]:
     """An MCP tool's `input` names a field that the event does not send.
@@ -130,8 +149,14 @@ def input_path(handler: Handler, facts: Facts) -> Iterator[Problem]:
         for name in _MCP_INPUT_PATH.findall(node.string or ""):
             if name not in sent and name != "user_config" and not name.startswith("CLAUDE_"):
                 meant = closest(name, sent)
-                help = f"did you mean `{meant}`?" if meant else f"start from {listed(sorted(facts.names(key) or sent), 'or')}"
-                message = f"`{handler.event}` sends no {code(name)} field, so the tool does not get that value"
+                help = (
+                    f"did you mean `{meant}`?"
+                    if meant
+                    else f"start from {listed(sorted(facts.names(key) or sent), 'or')}"
+                )
+                message = (
+                    f"`{handler.event}` sends no {code(name)} field, so the tool does not get that value"
+                )
                 yield Problem(node, message, help, key, by_absence=True)
 
 
@@ -153,7 +178,9 @@ def exec_form(handler: Handler, facts: Facts) -> Iterator[Problem]:
     program = handler.node.string_at("command") or ""
     first, *rest = program.split() or [""]
     if rest and "/" not in first and "\\" not in first:
-        message = f"with `args`, `command` is the program alone, and there is no program called {code(program)}"
+        message = (
+            f"with `args`, `command` is the program alone, and there is no program called {code(program)}"
+        )
         help = f"write {code(first)}, and move the rest into `args`"
         yield Problem(handler.node.members["command"], message, help, "hook-exec-program")
         return
@@ -169,7 +196,9 @@ def exec_form(handler: Handler, facts: Facts) -> Iterator[Problem]:
             yield Problem(node, message, help, "hook-exec-form", severity="warning")
     if shell := handler.node.get("shell"):
         message = "`shell` is ignored when `args` is set"
-        yield Problem(shell.name_span, message, "remove one of them", "hook-shell-ignored", severity="warning")
+        yield Problem(
+            shell.name_span, message, "remove one of them", "hook-shell-ignored", severity="warning"
+        )
 
 
 @rule(
@@ -177,7 +206,9 @@ def exec_form(handler: Handler, facts: Facts) -> Iterator[Problem]:
     "error",
     on=handlers,
     bad=project("Stop", None, command(command='Get-ChildItem "$CLAUDE_PROJECT_DIR"', shell="powershell")),
-    good=project("Stop", None, command(command='Get-ChildItem "$env:CLAUDE_PROJECT_DIR"', shell="powershell")),
+    good=project(
+        "Stop", None, command(command='Get-ChildItem "$env:CLAUDE_PROJECT_DIR"', shell="powershell")
+    ),
 )
 def powershell_variable(handler: Handler, facts: Facts) -> Iterator[Problem]:
     """A PowerShell hook spells an environment variable as a POSIX shell would.

@@ -31,7 +31,9 @@ def hooks_not_an_object(config: Config, facts: Facts) -> Iterator[Problem]:
     if config.level == "events" and _is_not(config, config.node, "object"):
         lost = outcome(config, "wrong setting type", "none of it runs")
         message = f"`hooks` is {article(config.node.type_name)}, not an object of events, so {lost}"
-        yield Problem(config.node.name_span, message, f'write `"hooks": {{"EVENT": [{_GROUP[1:-1]}]}}`', "hook-levels")
+        yield Problem(
+            config.node.name_span, message, f'write `"hooks": {{"EVENT": [{_GROUP[1:-1]}]}}`', "hook-levels"
+        )
 
 
 @rule(
@@ -56,7 +58,13 @@ def event_outside_hooks(event: Event, facts: Facts) -> Iterator[Problem]:
         yield Problem(event.node.name_span, message, 'move it inside `"hooks": {…}`', "hook-levels")
 
 
-@rule("hook-unknown-event", "error", on=events, bad=project("PostToolCall", "Edit"), good=project("PostToolUse", "Edit"))
+@rule(
+    "hook-unknown-event",
+    "error",
+    on=events,
+    bad=project("PostToolCall", "Edit"),
+    good=project("PostToolUse", "Edit"),
+)
 def unknown_event(event: Event, facts: Facts) -> Iterator[Problem]:
     """A name under `hooks` is not a hook event.
 
@@ -69,9 +77,12 @@ def unknown_event(event: Event, facts: Facts) -> Iterator[Problem]:
         lost = observed.consequence("comment key in hooks", config.document.role.kind)
         if lost and config.home == "plugin":
             message = f"the comment {code(event.name)} is read as an event, and {lost}"
-            yield Problem(at, message, "move it to the top-level `description`", "hooks.events", severity="warning")
+            yield Problem(
+                at, message, "move it to the top-level `description`", "hooks.events", severity="warning"
+            )
         return
-    message = f"{code(event.name)} is not a hook event, so {outcome(config, 'unknown event', 'nothing under it runs')}"
+    lost = outcome(config, "unknown event", "nothing under it runs")
+    message = f"{code(event.name)} is not a hook event, so {lost}"
     respelled = closest(event.name, known, cutoff=1)
     meant = respelled or closest(event.name, known, cutoff=0.7)
     help = f"did you mean `{meant}`?" if meant else "`verifier facts hooks.events` lists the events"
@@ -126,15 +137,25 @@ def group_shape(group: Group, facts: Facts) -> Iterator[Problem]:
         return Problem(at.key or at, f"{what}, so {lost}", help, "hook-levels", fix=fix)
 
     if group.is_flat:
-        first = next(node.members[name] for name in ("type", "command", "prompt", "url") if name in node.members)
+        first = next(
+            node.members[name] for name in ("type", "command", "prompt", "url") if name in node.members
+        )
         is_known = node.string_at("type") in facts.names("hooks.handler_types")
         fix = edits.waking(config, edits.nested(group)) if is_known else None
-        yield malformed(first, "the handler stands on the matcher group, not in its `hooks` list", f"write {_GROUP}", fix)
+        yield malformed(
+            first, "the handler stands on the matcher group, not in its `hooks` list", f"write {_GROUP}", fix
+        )
     elif handlers is None:
         if not is_abridged(config, node) and not (config.is_example and list(node.members) == ["matcher"]):
-            yield malformed(next(iter(node.members.values()), node), "the matcher group has no `hooks` list", f"write {_GROUP}")
+            yield malformed(
+                next(iter(node.members.values()), node),
+                "the matcher group has no `hooks` list",
+                f"write {_GROUP}",
+            )
     elif _is_not(config, handlers, "array"):
-        yield malformed(handlers, f"`hooks` is {article(handlers.type_name)}, not a list of handlers", f"write {_GROUP}")
+        yield malformed(
+            handlers, f"`hooks` is {article(handlers.type_name)}, not a list of handlers", f"write {_GROUP}"
+        )
     for entry in handlers.items if handlers else ():
         if _is_not(config, entry, "object"):
             what = f"this handler is {article(entry.type_name)}, not an object"
@@ -163,7 +184,9 @@ def matcher_not_a_string(group: Group, facts: Facts) -> Iterator[Problem]:
     yield Problem(
         matcher.name_span,
         f"the matcher is {article(matcher.type_name)}, not a string, so {lost}",
-        f"write {code(joined)}" if joined else "write one string such as `Edit|Write`, or leave `matcher` out",
+        f"write {code(joined)}"
+        if joined
+        else "write one string such as `Edit|Write`, or leave `matcher` out",
         "matcher-array",
         fix=edits.waking(config, edits.rewritten(config, matcher, joined)) if joined else None,
     )

@@ -142,7 +142,9 @@ def _in_json(document: Document, snippet: Snippet) -> Iterator[Config]:
     context = f"{document.path} {introduction}"
     for node, level, is_at_home in _search(document, root, context, is_home=home != "unknown"):
         owner = root if root.get("hooks") is node else None
-        yield Config(document, node, level, home if is_at_home else "unknown", snippet.is_example, owner=owner)
+        yield Config(
+            document, node, level, home if is_at_home else "unknown", snippet.is_example, owner=owner
+        )
     if snippet.is_example and _is_lone_handler(document, root, introduction):
         yield Config(document, root, "handler", "unknown", is_example=True)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
+from verifier.findings import Severity
 from verifier.repo.document import Document
 from verifier.repo.nodes import Node
 from verifier.repo.source import Span
@@ -50,7 +51,12 @@ def _in_matcher(group: Group, facts: Facts) -> Iterator[tuple[Node, str, str, tu
     if matcher.kind != "list":
         return
     if "," in matcher.text or "|".join(matcher.parts) != matcher.text.strip("|").replace("||", "|"):
-        yield node, "a matcher with commas or spaces", "reads it as a regex that misses these names", ("matcher.comma",)
+        yield (
+            node,
+            "a matcher with commas or spaces",
+            "reads it as a regex that misses these names",
+            ("matcher.comma",),
+        )
     elif subject == "agent type" and "-" in matcher.text:
         yield node, "exact matching of names with hyphens", "also fires for longer names", ("matcher.hyphen",)
     for name in matcher.parts:
@@ -77,5 +83,7 @@ def too_new(document: Document, facts: Facts) -> Iterator[Problem]:
         if later := _came_later(document, *names):
             key, version = later
             message = f"{what} came in {version}, and Claude Code {document.target} {effect}"
-            severity = "warning" if key == "since.matcher.hyphen" else None
-            yield Problem(at, message, f"do without it, or raise the target to {version}", key, severity=severity)
+            severity: Severity | None = "warning" if key == "since.matcher.hyphen" else None
+            yield Problem(
+                at, message, f"do without it, or raise the target to {version}", key, severity=severity
+            )

@@ -1,6 +1,6 @@
 """Mistakes in a matcher that is tested against a tool's name."""
 
-from verifier.findings import Fix
+from verifier.findings import Fix, Severity
 from verifier.rules.hooks import edits, patterns
 from verifier.rules.hooks.condition import condition_fault, evaluates_if
 from verifier.rules.hooks.diagnosis import Case, Mistake, Mistakes
@@ -29,7 +29,8 @@ def permission_rules(case: Case) -> Mistake | None:
     suspects = [
         rule
         for rule in rules
-        if rule.specifier and (closest(rule.tool, [*tools, *tool_aliases(case.facts)], cutoff=1) or _is_glob(rule))
+        if rule.specifier
+        and (closest(rule.tool, [*tools, *tool_aliases(case.facts)], cutoff=1) or _is_glob(rule))
     ]
     is_regex = matcher.kind == "regex"
     dead = [rule for rule in suspects if not (is_regex and _matched(case, str(rule)))]
@@ -62,14 +63,20 @@ def _split(case: Case, rules: list[PermissionRule], names: str) -> Fix | None:
     faults = {condition: condition_fault(condition, case.facts) for condition in conditions}
     if any(fault and not fault.instead and not fault.by_absence for fault in faults.values()):
         return None
-    has_if = "if" in case.facts.names("hooks.handler.command.fields") and evaluates_if(group.event, case.facts)
+    has_if = "if" in case.facts.names("hooks.handler.command.fields") and evaluates_if(
+        group.event, case.facts
+    )
     if not has_if or any("if" in handler.node.members for handler in handlers):
         return None
     live = [each for each, fault in faults.items() if not (fault and fault.by_absence)]
     copies = [edits.one_handler_each(handler, live) for handler in handlers]
     renamed = edits.rewritten(group.config, case.node, names)
     is_complete = live and renamed and copies and all(copies)
-    return edits.waking(group.config, renamed + [edit for each in copies for edit in each]) if is_complete else None
+    return (
+        edits.waking(group.config, renamed + [edit for each in copies for edit in each])
+        if is_complete
+        else None
+    )
 
 
 def _matched(case: Case, part: str) -> list[str]:
@@ -94,7 +101,11 @@ def tool_mistakes(case: Case) -> Mistakes:
 
 
 def _effect(case: Case, parts: list[str]) -> str:
-    return "the hook never fires" if set(parts) >= set(case.matcher.parts) else f"{listed(parts, most=3)} matches nothing"
+    return (
+        "the hook never fires"
+        if set(parts) >= set(case.matcher.parts)
+        else f"{listed(parts, most=3)} matches nothing"
+    )
 
 
 def _too_wide(case: Case) -> Mistake | None:
@@ -103,9 +114,15 @@ def _too_wide(case: Case) -> Mistake | None:
         return None
     if "" in case.matcher.parts:
         narrowed = "|".join(filter(None, case.matcher.parts))
-        return case.mistake("always fires", "an empty alternative matches anything, so the hook fires on every tool", f"write {code(narrowed)}")
+        return case.mistake(
+            "always fires",
+            "an empty alternative matches anything, so the hook fires on every tool",
+            f"write {code(narrowed)}",
+        )
     if _LIST_AS_CLASS.fullmatch(text):
-        message = "brackets make a class of characters, so the hook fires on any tool with one of these letters"
+        message = (
+            "brackets make a class of characters, so the hook fires on any tool with one of these letters"
+        )
         return case.mistake("always fires", message, f"write {code('|'.join(_WORD.findall(text)))}")
     tools = case.facts.names("tools.names")
     if _UNANCHORED_EXCLUSION.fullmatch(text.removeprefix("^")) and len(_matched(case, text)) == len(tools):
@@ -124,14 +141,27 @@ def _wrong_separator(case: Case) -> Mistake | None:
     matcher, tools = case.matcher, case.facts.names("tools.names")
     names = [name for name in _SEPARATOR.split(matcher.text) if name]
     if not names and matcher.kind == "list":
-        return case.mistake("never fires", "the matcher names nothing, so the hook never fires", 'write `"*"` to match every tool')
+        return case.mistake(
+            "never fires",
+            "the matcher names nothing, so the hook never fires",
+            'write `"*"` to match every tool',
+        )
     are_names = all(name in tools or name == "*" or name.startswith("mcp__") for name in names)
     broken = [part for part in matcher.parts if _SEPARATOR.search(part) and not _matched(case, part)]
     if not are_names or not broken or "(" in matcher.text or "[" in matcher.text:
         return None
-    reason = "in a regex, spaces, commas and slashes are part of the name" if matcher.kind == "regex" else "only `|` and `,` separate names"
+    reason = (
+        "in a regex, spaces, commas and slashes are part of the name"
+        if matcher.kind == "regex"
+        else "only `|` and `,` separate names"
+    )
     meant = "*" if "*" in names else "|".join(names)
-    return case.mistake("never fires", f"{reason}, so {_effect(case, broken)}", f"write {code(meant)}", fix=case.becomes(meant))
+    return case.mistake(
+        "never fires",
+        f"{reason}, so {_effect(case, broken)}",
+        f"write {code(meant)}",
+        fix=case.becomes(meant),
+    )
 
 
 Finding = tuple[list[str], Mistake] | None
@@ -147,13 +177,22 @@ def _names_in(case: Case, part: str) -> list[str]:
 
 def _wrong_case(case: Case, dead: list[str]) -> Finding:
     tools, parts = [*case.facts.names("tools.names"), *tool_aliases(case.facts)], case.matcher.parts
-    respelled = {name: tool for part in dead for name in _names_in(case, part) if (tool := closest(name, tools, cutoff=1))}
+    respelled = {
+        name: tool
+        for part in dead
+        for name in _names_in(case, part)
+        if (tool := closest(name, tools, cutoff=1))
+    }
     wrong = [part for part in dead if respelled.keys() & set(_names_in(case, part))]
     if all(tool in parts for tool in respelled.values()):
         return None  # none, or both spellings are there for another agent's sake
-    meant = case.with_parts({part: _WORD.sub(lambda word: respelled.get(word[0], word[0]), part) for part in wrong})
+    meant = case.with_parts(
+        {part: _WORD.sub(lambda word: respelled.get(word[0], word[0]), part) for part in wrong}
+    )
     message = f"tool names are case-sensitive, so {_effect(case, wrong)}"
-    return wrong, case.mistake("wrong case", message, f"write {code(meant)}", "matcher-case", fix=case.becomes(meant))
+    return wrong, case.mistake(
+        "wrong case", message, f"write {code(meant)}", "matcher-case", fix=case.becomes(meant)
+    )
 
 
 def _mcp(case: Case, dead: list[str]) -> Finding:
@@ -165,15 +204,23 @@ def _mcp(case: Case, dead: list[str]) -> Finding:
         elif _MCP_GLOB.match(part):
             meant[part] = part.replace("__*__", "__.*__")
     if meant:
-        reason = "`*` only repeats the character before it" if "*" in next(iter(meant)) else "a server's name is not a whole tool name"
+        reason = (
+            "`*` only repeats the character before it"
+            if "*" in next(iter(meant))
+            else "a server's name is not a whole tool name"
+        )
         # The list turns into a regex, in which `Edit` would match `NotebookEdit` too.
         anchored = {part: f"^{part}$" for part in case.matcher.parts if case.matcher.kind == "list"}
         text = case.with_parts(anchored | meant)
         message = f"{reason}, so {_effect(case, [*meant])}"
-        return [*meant], case.mistake("mcp", message, f"write {code(text)}", "matcher-mcp", fix=case.becomes(text))
+        return [*meant], case.mistake(
+            "mcp", message, f"write {code(text)}", "matcher-mcp", fix=case.becomes(text)
+        )
     if odd := [part for part in dead if _MCP_MISSPELLED.match(part)]:
         message = f"MCP tools are named `mcp__SERVER__TOOL`, so {_effect(case, odd)}"
-        return odd, case.mistake("mcp", message, "write `mcp__SERVER__.*`", "hook-mcp-names", severity="warning")
+        return odd, case.mistake(
+            "mcp", message, "write `mcp__SERVER__.*`", "hook-mcp-names", severity="warning"
+        )
     return None
 
 
@@ -183,7 +230,9 @@ def _foreign(case: Case, dead: list[str]) -> Finding:
         return None
     sign = next(iter(needs.values()))
     shown = "white space" if sign.isspace() else code(sign)
-    message = f"a matcher sees only the tool's name, which never has {shown} in it, so {_effect(case, [*needs])}"
+    message = (
+        f"a matcher sees only the tool's name, which never has {shown} in it, so {_effect(case, [*needs])}"
+    )
     help = "name the tool here, and filter its arguments with `if`, as in `Bash(git *)` or `Edit(*.ts)`"
     return [*needs], case.mistake("never fires", message, help, "matcher-subject")
 
@@ -192,23 +241,38 @@ def _unknown(case: Case, dead: list[str]) -> Finding:
     """Tools are an open set, and any regex with no anchor may be meant for an MCP tool."""
     facts = case.facts
     is_list = case.matcher.kind == "list"
-    suspects = [part for part in dead if "mcp_" not in part and (is_list or part.lstrip("^(?:\\")[:1].isupper())]
+    suspects = [
+        part for part in dead if "mcp_" not in part and (is_list or part.lstrip("^(?:\\")[:1].isupper())
+    ]
     if not suspects:
         return None
     live = case.matcher.fires_on(facts.names("tools.names"), tool_aliases(facts))
-    near = next((tool for part in suspects if (tool := closest(part, facts.names("tools.names"), 0.8)) and tool not in live), None)
+    near = next(
+        (
+            tool
+            for part in suspects
+            if (tool := closest(part, facts.names("tools.names"), 0.8)) and tool not in live
+        ),
+        None,
+    )
     # Beside tools that work, a name that the docs still mention, or another agent's, costs nothing.
     is_spare = all(facts.vocabulary.mentions(part) or part.islower() for part in suspects) and not near
-    help = f"did you mean `{near}`?" if near else "remove it, or name a tool from `verifier facts tools.names`"
+    help = (
+        f"did you mean `{near}`?" if near else "remove it, or name a tool from `verifier facts tools.names`"
+    )
     if suspects[0].lower() in ("all", "any"):
         help = 'write `"*"` to match every tool'
     message = f"the docs list no tool that {listed(suspects, 'or', 3)} would match"
     message += ", so the hook never fires" if len(suspects) == len(case.matcher.parts) else ""
-    severity = "note" if is_spare and len(suspects) < len(case.matcher.parts) else None
-    return suspects, case.mistake("unknown tool", message, help, "tools.names", severity=severity, by_absence=True)
+    severity: Severity | None = "note" if is_spare and len(suspects) < len(case.matcher.parts) else None
+    return suspects, case.mistake(
+        "unknown tool", message, help, "tools.names", severity=severity, by_absence=True
+    )
 
 
 def _unreported(case: Case) -> Mistakes:
     key = f"hooks.matcher.{case.group.event}.skips"
     if skipped := sorted(case.facts.names(key).intersection(case.matcher.parts)):
-        yield case.mistake("never fires", f"`{case.group.event}` does not fire for {listed(skipped)}", "remove it", key)
+        yield case.mistake(
+            "never fires", f"`{case.group.event}` does not fire for {listed(skipped)}", "remove it", key
+        )

@@ -211,5 +211,7 @@ def _types_by_event(reference: Reference, types: list[str]) -> Extracted:
 
 def _ignored_verdicts(reference: Reference) -> Extracted:
     said = list(reference.sentences("`ok: false` has no effect"))
-    if events := sorted({event for each in said for event in reference.events_in(each.text.partition(":")[0])}):
+    if events := sorted(
+        {event for each in said for event in reference.events_in(each.text.partition(":")[0])}
+    ):
         yield "hooks.verdict_ignored_events", said[0].fact(events)
