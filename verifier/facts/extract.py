@@ -1,6 +1,7 @@
 """Run every extractor over one copy of the docs."""
 
 from collections import ChainMap
+from collections.abc import Sequence
 from itertools import chain
 
 from msgspec import Struct
@@ -25,10 +26,10 @@ class Extraction(Struct):
     notes: list[str]
 
 
-def extract(site: Site) -> Extraction:
+def extract(site: Site, families: Sequence[Family] = FAMILIES) -> Extraction:
     """Where a family yields a key twice, the first wins: its reference page is read first."""
     result = Extraction({}, [])
-    for family in FAMILIES:
+    for family in families:
         derived = family.derive(site, dict(ChainMap(*result.by_family.values()))) if family.derive else ()
         found = result.by_family.setdefault(family.name, {})
         for item in chain(family.extract(site), derived):

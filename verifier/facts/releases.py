@@ -16,9 +16,10 @@ _LABEL = pattern(
     r'(?:Version |v)?(\d{1,3}\.\d{1,3}\.\d{1,4})(?=["\]*]|$| [-(–—])'
 )
 _DATE = pattern(r"[A-Z][a-z]{2,8} \d{1,2}, \d{4}|\d{4}-\d\d-\d\d")
+_ESCAPE = pattern(r"\\(?=[_*\[\]<>~@&$#{}])")
 _DATE_FORMATS = ("%B %d, %Y", "%b %d, %Y", "%Y-%m-%d")
 _NAMED_LIKE_A_CHANGELOG = pattern(r"(?i)change-?\s?log|release|version history")
-# The first entry of the oldest release, for a page that has lost every telling name.
+# Tells the page when its address and title no longer do.
 _OLDEST_RELEASE = "0.2.21"
 
 
@@ -40,15 +41,16 @@ def read_releases(site: Site) -> list[Release]:
 
 
 def _changelogs(site: Site) -> list[Page]:
-    """Other products of the site have changelogs too: only pages that carry on the main one's count."""
-    if "changelog" in site.pages and _releases(site.pages["changelog"]):
-        named = [page for slug, page in site.pages.items() if slug.startswith("changelog")]
-    else:
-        pages = (page for page in site.pages.values() if _may_be_changelog(page))
-        named = sorted(pages, key=lambda page: -len(_releases(page)))[:1]
-    return [page for page in named if _releases(page)]
+    """Other products of the site have changelogs too: only pages filed with the main one carry it on."""
+    pages = [page for page in site.pages.values() if _may_be_changelog(page) and _releases(page)]
+    main = max(pages, key=lambda page: (page.slug == "changelog", len(_releases(page))), default=None)
+    if not main:
+        return []
+    folder = main.slug.rpartition("/")[0] or main.slug
+    return [page for page in pages if page.slug.startswith(folder)]
 
 
+@per_page
 def _may_be_changelog(page: Page) -> bool:
     return bool(_NAMED_LIKE_A_CHANGELOG.search(f"{page.slug} {page.title}")) or _OLDEST_RELEASE in page.text
 
@@ -60,7 +62,7 @@ def _releases(page: Page) -> list[Release]:
         line = indented.lstrip("> \t").rstrip()
         if line.startswith(("* ", "- ")):
             if releases:
-                releases[-1].entries.append(line[2:])
+                releases[-1].entries.append(_ESCAPE.sub("", line[2:]) if "\\" in line else line[2:])
         elif label := _LABEL.match(line):
             releases.append(Release(label[1], _date(line), []))
         elif releases and not releases[-1].date and not releases[-1].entries:

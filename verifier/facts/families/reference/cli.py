@@ -47,7 +47,7 @@ def extract(site: Site) -> Extracted:
 
 
 def _subcommands(site: Site, flags: Table) -> Extracted:
-    for page in site.holding("| `claude update`", "| `claude mcp`", prefer=flags.page.slug):
+    for page in site.holding("| `claude update`", "| `claude mcp", prefer=flags.page.slug):
         if found := list(tables([page], lambda name: name.startswith("claude"))):
             listed = entries(found)
             names = [word[1] for entry in listed if (word := _SUBCOMMAND.match(entry.name))]

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from verifier import markdown
+from verifier.facts.families.reference import env_scopes
 from verifier.facts.families.reference.listing import Entry, entries, listing, name_set, shown
 from verifier.facts.families.reference.mentions import affirmed
-from verifier.facts.families.reference.wording import closed_values, sentences, stated_default, status_facts
+from verifier.facts.families.reference.wording import closed_values, stated_default, status_facts
 from verifier.facts.family import Extracted, fact, per_page
 from verifier.facts.tables import Table
 from verifier.markdown import Block
@@ -28,8 +28,6 @@ _OLDER_NAME = pattern(
     r"(?:older|legacy|former|previous) name,? `([A-Z0-9_]+)`,? (?:is (?:also|still)|still|also)"
 )
 _ANY_VALUE = pattern(r"Set (?:it |this )?to any non-empty value")
-_IGNORED_EVERYWHERE = pattern(r"ignored (?:from|in) every (?:settings )?file")
-_IGNORED_IN_REPOSITORY = pattern(r"Project and local settings can(?:'t|not) set")
 
 
 def extract(site: Site) -> Extracted:
@@ -41,7 +39,7 @@ def extract(site: Site) -> Extracted:
     for entry in listed:
         yield from _variable(entry)
     yield from _read_as_set_or_unset(found[0].page)
-    yield from _ignored_in_settings(site)
+    yield from env_scopes.from_lists(site)
     older = {
         old: entry.name
         for entry in listed
@@ -62,6 +60,7 @@ def _variable(entry: Entry) -> Extracted:
             yield f"{prefix}.default", entry.fact(default, sentence)
     for values, sentence in closed_values(entry.text):
         yield f"{prefix}.values", entry.fact(values, sentence)
+    yield from env_scopes.from_row(entry)
     if _ANY_VALUE.match(entry.text):
         yield f"{prefix}.any_value_enables", entry.fact(True)
 
@@ -80,22 +79,6 @@ def _items(blocks: list[Block]) -> Iterator[Block]:
         if block.kind != "item":
             return
         yield block
-
-
-def _ignored_in_settings(site: Site) -> Extracted:
-    """`ignored_in`: the scopes whose `env` block cannot set a variable."""
-    for page in site.holding("ignores in `env`", prefer="settings-reference"):
-        for block in page.blocks:
-            if block.kind == "item" and block.heading and "ignores in `env`" in block.heading.text:
-                sentence = sentences(shown(block.text))[0]
-                if _IGNORED_EVERYWHERE.search(sentence):
-                    scopes = ["user", "project", "local", "managed"]
-                elif _IGNORED_IN_REPOSITORY.match(sentence):
-                    scopes = ["project", "local"]
-                else:
-                    continue
-                for name in filter(_NAME.fullmatch, markdown.code_spans(sentence)):
-                    yield f"env.{name}.ignored_in", fact(scopes, page, block, sentence)
 
 
 def _mentioned(site: Site, listed: set[str], table: Table) -> Extracted:

@@ -1,97 +1,99 @@
 """Where the changelog first speaks of a name, and whether that entry introduces it."""
 
-import re
-from collections.abc import Mapping
-
-from msgspec import Struct
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from verifier.facts.releases import Release
 from verifier.text import pattern
 
 _WORD = pattern(r"(?<![\w./~-])(?:--|/)?[A-Za-z][\w-]*(?:\.[A-Za-z]\w*)*")
 _ORDINARY_WORD = pattern(r"[A-Z]?[a-z]+")
-_ANNOUNCES = pattern(r"(?:[\w ]{1,20}: )?(?:Add(?:ed)?|Introduc(?:ed|ing)|New)\b")
-_KINDS = {
-    "env": r"env(?:ironment)? var",
-    "settings": r"setting|config|option|polic",
-    "cli": r"flag|option|argument",
-    "commands": r"command|skill",
-    "tools": r"tool\b",
-    "hooks": r"hook",
-    "permissions": r"mode",
-}
-_FIELD = r"field|frontmatter|option|propert"
-_TOPICS = {
-    "hooks": "hook",
-    "settings": "setting",
-    "tools": "tool",
-    "permissions": "permission mode",
-    "skills": "skill",
-    "agents": "agent",
-    "plugins": "plugin",
-    "marketplace": "marketplace",
-    "mcp": "mcp",
-}
-# What may stand between "Added" and the name: other names of the same list, and a few small words.
+_TOPICS = {"permissions": "permission mode", "output_styles": "output style", "env": "variable"}
+_ANNOUNCES = pattern(r"(?:(?!SDK)[\w ]{1,20}: )?(?:Add(?:ed)?|Introduc(?:ed|ing)|New|\w+ can now)\b")
+_OTHER_NAMES = r"(?:,? (?:and |/ |or )?\(?`[^`]+`\)?)*+"
+# What may stand between "Added" and the name: a few small words, and the other names of a list.
 _LEADS_TO_NAME = pattern(
-    r"(?: (?:an?|the|new|optional|conditional|managed|support for|and|`[^`]+`,?|\(`[^`]+`\)|/))* [`*]*"
+    r"(?: (?:an?|the|new|optional|conditional|managed|bundled|support for|hook|\(?and|/|[A-Z_]{8,}"
+    r"|\(?`[^`]+`\)?,?|(?:flag|setting|command|env var|environment variable)s?,?)(?= ))*+ \(?[`\"]?(?:\$\{)?"
 )
-_SETS_IT = pattern(r"(?:\b(?:via|with|set|[Ss]et|use|Use|[Rr]un)(?: the)?(?: new)? |\()`?$")
-_IS_EXTENDED = pattern(r"`? (?:support|to |now |[a-z-]+`|<|\[?--|\"|: ?[\"\w])|: ?[\"\w]")
+_NAMES_ITS_KIND = pattern(
+    rf"(?::[^`]*)?`?{_OTHER_NAMES} (?:\w+ )?(?:field|frontmatter|option|propert|setting|config|hook|tool\b)"
+)
+# The entry adds something to the name: a value, an argument, or one more place in which it works.
+_EXTENDS_IT = pattern(
+    rf"`?{_OTHER_NAMES}(?: \w+)? (?:support|now|configuration for)\b"
+    r"|:? [a-z\"-][^`]*`(?<!\]`)|` (?:is|to [A-Z])"
+)
+# "Added a limit on searches, tunable via `NAME`": the switch of a new feature is as new as the feature.
+_SWITCHES_IT = pattern(r'\b(?:via|with|[Ss]et(?:ting)?|[Uu]se)(?: the)?(?: new)? \(?`(type: ")?$')
+_SPEAKS_OF_OLD = pattern(r"\b(?:when|warning|hint|tip|notice|error|if)\b")
 
 
-class Introduction(Struct, frozen=True):
+class Name(NamedTuple):
+    family: str
+    text: str
+    shared: bool  # another family has the same name
+
+    @property
+    def ambiguous(self) -> bool:
+        return self.shared or bool(_ORDINARY_WORD.fullmatch(self.text))
+
+    @property
+    def spellings(self) -> set[str]:
+        """The changelog often leaves out a nested key's parents, and writes `http` as HTTP."""
+        if self.family == "hooks" and self.text.isalpha() and self.text.islower():
+            return {self.text, self.text.upper()}
+        last = self.text.rpartition(".")[2]
+        return {self.text} if _ORDINARY_WORD.fullmatch(last) else {self.text, last}
+
+
+class Mention(NamedTuple):
     version: str
     entry: str
+    introduces: bool
 
 
-def first_mentions(releases: list[Release], families: Mapping[str, str]) -> dict[str, Introduction]:
+def first_mentions(releases: list[Release], names: Iterable[Name]) -> dict[Name, Mention]:
     """For each name, an entry of the oldest release that has it: one that introduces it, if any does."""
-    by_word: dict[str, list[str]] = {}
-    for name in families:
-        for word in {name, name.rpartition(".")[2]}:
-            if word == name or not _ORDINARY_WORD.fullmatch(word):
-                by_word.setdefault(word, []).append(name)
-    found: dict[str, Introduction] = {}
+    waiting: dict[str, set[Name]] = {}
+    for name in names:
+        for word in name.spellings:
+            waiting.setdefault(word, set()).add(name)
+    found: dict[Name, Mention] = {}
     for release in reversed(releases):
-        for entry in release.entries:
-            for word in by_word.keys() & _WORD.findall(entry):
-                for name in by_word[word]:
-                    earlier = found.get(name)
-                    if earlier and (
-                        earlier.version != release.version or introduces(earlier, name, families[name])
-                    ):
-                        continue
-                    if not _ORDINARY_WORD.fullmatch(name) or _means(entry, name, families[name]):
-                        found[name] = Introduction(release.version, entry)
+        mentions = [pair for entry in release.entries for pair in _mentions(release.version, entry, waiting)]
+        for name, mention in sorted(mentions, key=lambda pair: not pair[1].introduces):
+            found.setdefault(name, mention)
+            for word in name.spellings & waiting.keys():
+                waiting[word].discard(name)
     return found
 
 
-def _means(entry: str, word: str, family: str) -> bool:
+def _mentions(version: str, entry: str, waiting: dict[str, set[Name]]) -> Iterator[tuple[Name, Mention]]:
+    for word in waiting.keys() & _WORD.findall(entry):
+        for name in waiting[word]:
+            if not name.ambiguous or _is_meant(entry, word, name.family):
+                yield name, Mention(version, entry, _introduces(entry, word, name))
+
+
+def _is_meant(entry: str, word: str, family: str) -> bool:
     """Whether an ordinary word is used as a name of the family."""
-    topic = _TOPICS.get(family, family)
-    return topic in entry.lower() and (
-        f"`{word}`" in entry or f"`{word}:" in entry or f"{word} {topic}" in entry
-    )
+    topic = _TOPICS.get(family, family.removesuffix("s"))
+    marked = (f"`{word}`", f"`{word}:", f'"{word}"', f"{word} {topic}")
+    return topic in entry.lower() and any(form in entry for form in marked)
 
 
-def introduces(mention: Introduction, name: str, family: str) -> bool:
-    entry = mention.entry
-    announced = _ANNOUNCES.match(entry)
-    spellings = "|".join(map(re.escape, (name, name.rpartition(".")[2])))
-    found = announced and re.search(rf"(?<![\w./-])(?:{spellings})(?![\w-]|\.\w)", entry)
-    if not announced or not found:
+def _introduces(entry: str, word: str, name: Name) -> bool:
+    if not (announced := _ANNOUNCES.match(entry)):
         return False
-    after = entry[found.end() :]
-    if _LEADS_TO_NAME.fullmatch(entry, announced.end(), found.start()):
-        if _ORDINARY_WORD.fullmatch(name):
-            return bool(re.match(rf"`? (?:\w+ )?(?:{_KINDS.get(family, _FIELD)}|{_FIELD})", after))
-        return not _IS_EXTENDED.match(after) or (
-            family in ("hooks", "commands", "cli", "env") and after.startswith("` to ")
-        )
-    # "Added a limit on searches, tunable via `NAME`": the switch of a new feature is as new as it.
-    return (
-        family in ("env", "settings")
-        and not _ORDINARY_WORD.fullmatch(name)
-        and bool(_SETS_IT.search(entry, 0, found.start()))
-    )
+    start = next(found.start() for found in _WORD.finditer(entry) if found[0] == word)
+    before, after = entry[announced.end() : start], entry[start + len(word) :]
+    if _LEADS_TO_NAME.fullmatch(before):
+        in_code = before.endswith(("`", '"', "{"))
+        if _EXTENDS_IT.match(after if in_code else f"`{after}"):
+            return False
+        return not name.ambiguous or bool((in_code or not word.islower()) and _NAMES_ITS_KIND.match(after))
+    switch = _SWITCHES_IT.search(before)
+    if not switch or name.ambiguous or _SPEAKS_OF_OLD.search(before) or after.startswith("*"):
+        return False
+    return bool(switch[1]) or (name.family in ("env", "settings") and "can now" not in announced[0])

@@ -5,14 +5,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from msgspec import Struct
 
 from verifier import markdown
-from verifier.facts.family import fact, per_page
+from verifier.facts.family import QUOTE_LENGTH, fact, per_page
 from verifier.facts.model import Fact
 from verifier.facts.tables import Table, tables
 from verifier.markdown import Block
-from verifier.text import pattern
+from verifier.text import pattern, shortened
 from verifier.upstream.pages import Page, Site
 
 _CELL_OPENING = pattern(r"\| *(?:\[?\**`|\*\*)([^`*\s|]{1,80})")
+_HEADER_RULE = pattern(r"\|[ ]*\n[ >]*\| ?:?-")
 _COMMENT = pattern(r"\{/\*.{0,80}?\*/\}")
 _SMALLEST_PART = 5  # rows; a smaller table on another page is a guide's excerpt, not part of the list
 
@@ -26,7 +27,12 @@ class Entry(Struct, frozen=True):
     block: Block
 
     def fact(self, value: object, quote: str = "") -> Fact:
-        return fact(value, self.page, self.block, quote or self.text)
+        """`quote` is plain too."""
+        return Fact(
+            value,
+            self.page.link(self.block),
+            shortened((quote or self.text)[: 2 * QUOTE_LENGTH], QUOTE_LENGTH),
+        )
 
 
 @per_page
@@ -55,35 +61,41 @@ def listing(
         main = max(found, key=lambda table: (_count(table, landmarks), len(table.rows)), default=None)
         if main and _count(main, landmarks) > 1:
             alike = [table for table in found if table is not main and _alike(table, main)]
-            return [main, *alike, *_moved_parts(site, main, is_name)]
+            parts = [main, *alike, *_moved_parts(site, main, landmarks, is_name)]
+            # With the reference page missing, a guide's short table must not pass for the whole list.
+            if page.slug in prefer or 2 * sum(_count(part, landmarks) for part in parts) > len(landmarks):
+                return parts
     return []
 
 
 def _count(table: Table, names: Collection[str]) -> int:
-    return len(set(table.names).intersection(names))
+    """A cell may give a name with its arguments."""
+    return len({name.partition(" ")[0] for name in table.names}.intersection(names))
 
 
 def _alike(table: Table, other: Table) -> bool:
     return {*table.headers} - {""} == {*other.headers} - {""}
 
 
-def _moved_parts(site: Site, main: Table, is_name: Callable[[str], object]) -> Iterator[Table]:
-    """Tables with the same columns and other names, on pages that share next to none of the main one's."""
-    listed = set(main.names)
+def _moved_parts(
+    site: Site, main: Table, landmarks: Collection[str], is_name: Callable[[str], object]
+) -> Iterator[Table]:
+    """Tables on other pages that repeat none of the main one's names, and have its columns or landmarks."""
+    listed = {name.partition(" ")[0] for name in main.names}
     titles = [cell.text for cell in main.block.rows[0] if cell.text]
     for _, page in sorted(site.pages.items()):
-        names = {word for word in cell_openings(page) if is_name(word)}
-        if len(names - listed) >= _SMALLEST_PART and page is not main.page and _has_header(page, titles):
+        others = cell_openings(page) - listed
+        if page is main.page or sum(bool(is_name(word)) for word in others) < _SMALLEST_PART:
+            continue
+        if len(others.intersection(landmarks)) > 1 or _has_header(page, titles):
             for table in tables([page], is_name):
-                if _alike(table, main) and len(table.rows) >= _SMALLEST_PART and not _count(table, listed):
+                apart = len(table.rows) >= _SMALLEST_PART and not _count(table, listed)
+                if apart and (_alike(table, main) or _count(table, landmarks) > 1):
                     yield table
 
 
 def _has_header(page: Page, titles: list[str]) -> bool:
     return any({*titles} <= header for header in _headers(page))
-
-
-_HEADER_RULE = pattern(r"\|[ ]*\n[ >]*\| ?:?-")
 
 
 @per_page
@@ -96,7 +108,7 @@ def _headers(page: Page) -> list[set[str]]:
 
 def shown(text: str) -> str:
     """`text` as a reader sees it."""
-    return markdown.plain(_COMMENT.sub("", text))
+    return markdown.plain(_COMMENT.sub("", text) if "{/*" in text else text)
 
 
 def description_column(table: Table) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verifier import markdown
 from verifier.facts.families.reference.listing import Entry, entries, listing, name_set, shown
-from verifier.facts.families.reference.wording import sentences
+from verifier.facts.families.reference.wording import VERSION, sentences
 from verifier.facts.family import Extracted, fact
 from verifier.facts.model import Fact
 from verifier.facts.releases import written_date
@@ -13,15 +13,18 @@ from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
 
-MODEL = r"[A-Z][a-z]+ \d(?:\.\d{1,2})?(?!\w|\.\d)"
+_MODEL_NAME = r"[A-Z][a-z]+ \d(?:\.\d{1,2})?(?!\w|\.\d)"
 
 _LANDMARKS = ("sonnet", "opus", "haiku", "opusplan", "sonnet[1m]")
 _ALIAS = pattern(r"[a-z]+(?:\[\w+\])?")
-_MODEL = pattern(MODEL)
-_RESOLVES = pattern(rf"`(\w+)`(?: alias)? resolves to (?:Claude )?({MODEL})")
-_ELSEWHERE = pattern(rf"and to ({MODEL}) (?:everywhere else|elsewhere|otherwise)")
+_MODEL = pattern(_MODEL_NAME)
+_RESOLVES = pattern(rf"`(\w+)`(?: alias)? resolves to (?:Claude )?({_MODEL_NAME})")
+_ELSEWHERE = pattern(rf"and to ({_MODEL_NAME}) (?:everywhere else|elsewhere|otherwise)")
+_REQUIRES = pattern(
+    rf"(?:^|(?<=\. )|(?<=, and ))({_MODEL_NAME}) requires (?:Claude Code )?v{VERSION} or later"
+    rf"|Use v{VERSION} or later with ({_MODEL_NAME})"
+)
 _OTHER_CASE = pattern(r"^(?:Before|Through|On (?!the Anthropic API)|No effect|If|When|Where)\b")
-_EFFORT_LANDMARKS = {"low", "medium", "high"}
 _ID = pattern(r"claude-[a-z0-9]+(?:[.-][a-z0-9]+)*")
 _ID_CELL = pattern(r"\| `?claude-\w+-\d")
 _ID_PARTS = pattern(r"claude-(?:([a-z]+)-)?(\d(?:[.-]\d{1,2})?)(?:-([a-z]+))?(?:-\d{8})?")
@@ -35,6 +38,16 @@ def extract(site: Site) -> Extracted:
         yield from _targets(site, found[0], aliases)
         yield from _effort_levels(site, found[0].page)
     yield from _ids(site)
+
+
+def requirements(site: Site) -> Extracted:
+    """`since.Opus 5`: the release that a model needs."""
+    for table in listing(site, _LANDMARKS, _ALIAS.fullmatch, "model-config")[:1]:
+        for block in table.page.blocks:
+            for found in _REQUIRES.finditer(block.text) if " or later" in block.text else ():
+                model, version = found[1] or found[4], found[2] or found[3]
+                if model.split()[0].lower() in table.names:
+                    yield f"since.{model}", fact(version, table.page, block, found[0])
 
 
 def _targets(site: Site, table: Table, aliases: list[Entry]) -> Extracted:
@@ -71,18 +84,17 @@ def _provider_row(page: Page, block: Block, aliases: set[str]) -> Extracted:
 
 
 def _effort_levels(site: Site, reference: Page) -> Extracted:
-    """The levels that some model supports, from the table of models, or else the table of levels."""
-    for page in site.holding("`low`", "`medium`", "effort level", prefer=reference.slug):
-        for block, run in markdown.texts(
-            block for block in page.blocks if block.rows and "`low`" in block.text
-        ):
-            if {*markdown.code_spans(run.text)} >= _EFFORT_LANDMARKS and run.text.startswith("`"):
-                cells = (cell.text for row in block.rows[1:] for cell in row if cell.text.startswith("`"))
+    """The levels that some model supports, from the table of models."""
+    pages = (
+        page for page in site.holding("| `low`, `medium`", prefer=reference.slug) if "ffort" in page.text
+    )
+    for page in pages:
+        for block in page.blocks:
+            cells = [cell.text for row in block.rows for cell in row if cell.text.startswith("`low`, ")]
+            if cells and _MODEL.search(block.text):
                 levels = dict.fromkeys(level for cell in cells for level in markdown.code_spans(cell))
                 yield "models.effort_levels", fact(list(levels), page, block)
                 return
-        if page is reference and "`xhigh`" not in page.text:
-            return
 
 
 def _ids(site: Site) -> Extracted:
@@ -105,7 +117,9 @@ def _ids(site: Site) -> Extracted:
 def display_name(model_id: str) -> str:
     """`Sonnet 4.5` for `claude-sonnet-4-5-20250929`, and `Haiku 3.5` for `claude-3-5-haiku-20241022`."""
     parts = _ID_PARTS.fullmatch(model_id)
-    return f"{(parts[1] or parts[3] or 'claude').title()} {parts[2].replace('-', '.')}" if parts else ""
+    if not parts:
+        return ""
+    return f"{(parts[1] or parts[3] or 'claude').title()} {parts[2].removesuffix('-0').replace('-', '.')}"
 
 
 def _retirements(page: Page) -> Iterator[tuple[Entry, str, str]]:
@@ -117,15 +131,16 @@ def _retirements(page: Page) -> Iterator[tuple[Entry, str, str]]:
         if (ids := [cell for cell in cells if _ID.fullmatch(cell)]) and _dates(cells) + _states(cells)
     ]
     stated = {entry.name for entry, cells, _ in rows if _states(cells)}
-    last_retired = max(
-        (day for _, cells, _ in rows if "removed" in _states(cells) for day in _dates(cells)), default=""
-    )
+    # The page has no date of its own, but a deprecation that it announces has happened.
+    past = [_dates(cells) for _, cells, _ in rows if "removed" in _states(cells)]
+    past += [sorted(_dates(cells))[:1] for _, cells, _ in rows if "deprecated" in _states(cells)]
+    at_least_today = max((day for days in past for day in days), default="")
     for entry, cells, ids in rows:
         states, dates = _states(cells), _dates(cells)
         if states:
             yield entry, "status", states[0]
         elif entry.name not in stated:
-            yield entry, "status", "removed" if max(dates) <= last_retired else "deprecated"
+            yield entry, "status", "removed" if max(dates) <= at_least_today else "deprecated"
         if dates and states != ["current"] and len(dates) > bool(states):
             yield entry, "retires", max(dates)
         if len(ids) > 1:

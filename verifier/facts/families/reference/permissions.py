@@ -1,7 +1,8 @@
 """The permission modes."""
 
-from verifier.facts.families.reference.listing import entries, listing, name_set
+from verifier.facts.families.reference.listing import cell_openings, entries, listing, name_set
 from verifier.facts.family import Extracted, fact
+from verifier.facts.tables import tables
 from verifier.text import pattern
 from verifier.upstream.pages import Site
 
@@ -13,7 +14,14 @@ _ALIAS = pattern(r"accepts `(\w+)` as an alias")
 def extract(site: Site) -> Extracted:
     if not (found := listing(site, _LANDMARKS, _NAME.fullmatch, "permissions", "iam")[:1]):
         return
-    modes = entries(found)
-    yield "permissions.modes", name_set((mode.name for mode in modes), found[0])
-    if aliases := {alias: mode.name for mode in modes for alias in _ALIAS.findall(mode.text)}:
-        yield "permissions.mode_aliases", fact(aliases, found[0].page, found[0].block)
+    modes = name_set(found[0].names, found[0])
+    yield "permissions.modes", modes
+    pages = (
+        page
+        for page in site.pages.values()
+        if {*_LANDMARKS} <= cell_openings(page) and _ALIAS.search(page.text)
+    )
+    for table in tables(pages, _NAME.fullmatch):
+        rows = (mode for mode in entries([table]) if mode.name in modes.value)
+        if aliases := {alias: mode.name for mode in rows for alias in _ALIAS.findall(mode.text)}:
+            yield "permissions.mode_aliases", fact(aliases, table.page, table.block)

@@ -7,9 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from verifier import markdown
+from verifier.facts.families.reference.examples import example_values, widen
 from verifier.facts.families.reference.listing import Entry, shown
 from verifier.facts.families.reference.shapes import shape, spelled_out
-from verifier.facts.families.reference.wording import sentences, status_facts
+from verifier.facts.families.reference.wording import literals, sentences, status_facts
 from verifier.facts.family import fact, per_page
 from verifier.facts.model import Fact
 from verifier.facts.tables import tables_among
@@ -22,13 +23,15 @@ KEY = pattern(r"\$?[a-z]\w*(?:\.\w+)*")
 _HEADING = pattern(r"`?(\$?[a-z]\w*(?:\.\w+)*)`?(?: \{#.*\})?")
 _LABELLED = pattern(r"\*\*([A-Z][\w -]{1,30}?):?\*\*:? (.*)")
 _SCOPE_WORDS = pattern(r"(?:(?:user|project|local|managed)(?:,? or |,? and |, |$))+")
-_FILES = ["user", "project", "local", "managed"]
+FILES = ["user", "project", "local", "managed"]
 _DEFAULT = pattern(r"`([^`]+)`(?!,? or\b| (?:on|for|in|when|if)\b)")
 _ALSO_WRITTEN = pattern(r"also write this key as `([\w.]+)`|Also accepted under `\w+` as `([\w.]+)`")
 _NOT_FROM_REPOSITORY = pattern(
-    r"`\"?(\w+)\"?`(?: and `\"?(\w+)\"?`)? do(?:es)?n't take effect from project or local"
+    r"(?:(?:`[^`]+`,? (?:and )?){1,5}do(?:es)?n't take effect"
+    r"|Claude Code ignores an? `(?:true|false|\"\w+\")`)"
+    r" from project or local"
 )
-_ONLY_FROM_MANAGED = pattern(r"honors `\"(\w+)\"` only from a managed source")
+_ONLY_FROM_MANAGED = pattern(r"Claude Code honors `\"\w+\"` only from a managed source")
 
 
 class Section(Struct, frozen=True):
@@ -86,12 +89,14 @@ def _labelled(blocks: list[Block]) -> dict[str, tuple[str, list[str]]]:
 
 def scopes(text: str) -> list[str]:
     """The files that a scope such as "User or managed" stands for; none for words that we do not know."""
-    label = markdown.plain(text).partition(". ")[0].strip("`. ").lower()
+    shown_text = markdown.plain(text)
+    label = shown_text.split("`")[1] if shown_text.startswith("`") else shown_text.partition(". ")[0]
+    label = label.rstrip(".").lower()
     if label in ("any file", "any"):
-        return _FILES
+        return FILES
     if label == "global config":
         return ["global-config"]
-    return [file for file in _FILES if file in label] if _SCOPE_WORDS.fullmatch(label) else []
+    return [file for file in FILES if file in label] if _SCOPE_WORDS.fullmatch(label) else []
 
 
 def section_facts(section: Section) -> Iterator[tuple[str, Fact]]:
@@ -101,13 +106,7 @@ def section_facts(section: Section) -> Iterator[tuple[str, Fact]]:
     scope = section.labelled["scope"][0]
     if files := scopes(scope):
         yield f"{prefix}.scope", entry.fact(files, f"Scope: {scope}")
-    for sentence in sentences(scope)[1:]:
-        if ignored := _NOT_FROM_REPOSITORY.match(sentence):
-            by_value = {value: ["user", "managed"] for value in ignored.groups() if value}
-            yield f"{prefix}.value_scopes", entry.fact(by_value, sentence)
-        elif managed := _ONLY_FROM_MANAGED.search(sentence):
-            yield f"{prefix}.value_scopes", entry.fact({managed[1]: ["managed"]}, sentence)
-
+    yield from _value_scopes(section)
     yield from _shape_facts(section)
 
     default = section.labelled.get("default", ("", []))[0]
@@ -115,12 +114,30 @@ def section_facts(section: Section) -> Iterator[tuple[str, Fact]]:
         yield f"{prefix}.default", entry.fact(decoded(literal[1]), f"Default: {default}")
 
 
+def _value_scopes(section: Section) -> Iterator[tuple[str, Fact]]:
+    """Values that count in fewer files than the key does, each with the files in which it counts."""
+    by_value: dict[str, list[str]] = {}
+    quotes = []
+    texts = (
+        block.text
+        for block in section.blocks
+        if "project or local" in block.text or "only from" in block.text
+    )
+    for sentence in (sentence for text in texts for sentence in sentences(shown(text))):
+        if found := _NOT_FROM_REPOSITORY.match(sentence) or _ONLY_FROM_MANAGED.match(sentence):
+            files = ["user", "managed"] if "project or local" in found[0] else ["managed"]
+            by_value |= dict.fromkeys(literals(markdown.code_spans(found[0])), files)
+            quotes.append(sentence)
+    if by_value:
+        yield f"settings.{section.entry.name}.value_scopes", section.entry.fact(by_value, " ".join(quotes))
+
+
 def _shape_facts(section: Section) -> Iterator[tuple[str, Fact]]:
     phrase, bullets = section.labelled["type"]
     # 'The string "skills" in the ... array' describes an element, which is no key of its own.
     if phrase.endswith("` array") and phrase.startswith("the string"):
         return
-    phrase = spelled_out(phrase, [shown(bullet) for bullet in bullets] if phrase.endswith(":") else [])
+    phrase = spelled_out(phrase, bullets)
     found = {path: section.entry.fact(value, f"Type: {phrase}") for path, value in shape(phrase)}
     # A table of further fields, each with its type.
     for table in (
@@ -131,6 +148,8 @@ def _shape_facts(section: Section) -> Iterator[tuple[str, Fact]]:
             for row in table.rows:
                 for path, value in shape(cell := shown(row.others[column])):
                     found[f"{row.names[0]}.{path}"] = fact(value, table.page, table.block, cell)
+    for value in example_values(section.entry.name, section.blocks):
+        widen(found, value)
     yield from ((f"settings.{section.entry.name}.{path}", value) for path, value in found.items())
 
 

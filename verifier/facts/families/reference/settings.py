@@ -1,10 +1,11 @@
 """The settings keys: an index with a section for each key, or in older docs plain tables."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from verifier.facts.families.reference.listing import Entry, entries, listing
+from verifier.facts.families.reference.listing import Entry, entries, listing, shown
 from verifier.facts.families.reference.setting_sections import (
     KEY,
     decoded,
@@ -68,7 +69,7 @@ def _from_index(found: list[Table], facts: dict[str, Fact]) -> Extracted:
             key = f"settings.{entry.name}"
             yield from status_facts(key, entry)
             if column is not None and (scope := scopes(row.others[column])):
-                yield f"{key}.scope", entry.fact(scope, row.others[column])
+                yield f"{key}.scope", entry.fact(scope, shown(row.others[column]))
                 if (own := facts.get(f"{key}.scope")) and own.value != scope:
                     yield Disagreement(f"the index and the entry of `{entry.name}` give different scopes")
 
@@ -77,7 +78,7 @@ def _tabled(found: list[Table]) -> dict[str, Entry]:
     listed: dict[str, Entry] = {}
     page = found[0].page
     beside = [table for table in tables([page], KEY.fullmatch) if _parent(table)]
-    for table in [*(table for table in found if table.page is page), *beside]:
+    for table in [*found, *beside]:
         for entry in entries([table]):
             name = _parent(table) + entry.name
             listed.setdefault(name, replace(entry, name=name))
@@ -88,9 +89,12 @@ def _tabled(found: list[Table]) -> dict[str, Entry]:
             and KEY.fullmatch(name := block.text.strip("`"))
         ):
             listed.setdefault(name, Entry(name, "", page, block))
+    # `sandbox` has a section but no row. A parent of just one key is only part of that key's name.
+    families = Counter(parent for name in listed for parent in _parents(name))
     for entry in list(listed.values()):
         for parent in _parents(entry.name):
-            listed.setdefault(parent, replace(entry, name=parent, text=""))
+            if families[parent] > 1:
+                listed.setdefault(parent, replace(entry, name=parent, text=""))
     return listed
 
 
@@ -121,10 +125,16 @@ def _with_listed_members(facts: dict[str, Fact], listed: dict[str, Entry]) -> Ex
     members: dict[str, Fact] = {key: value for key, value in facts.items() if key.endswith(".members")}
     for name, entry in listed.items():
         for parent in _parents(name):
-            own = facts.get(f"settings.{parent}.type")
-            if not own or "object" in own.value:
+            if _lists_every_member(parent, facts, listed):
                 known = members.get(f"settings.{parent}.members") or entry.fact([], " ")
                 child = name[len(parent) + 1 :].partition(".")[0]
                 members[f"settings.{parent}.members"] = replace(known, value=[*known.value, child])
     yield from ((key, replace(value, value=sorted({*value.value}))) for key, value in members.items())
     yield from facts.items()
+
+
+def _lists_every_member(parent: str, facts: dict[str, Fact], listed: dict[str, Entry]) -> bool:
+    if own := facts.get(f"settings.{parent}.type"):
+        return "object" in own.value and f"settings.{parent}.*.type" not in facts
+    # A plain row may name more members in its description than have rows of their own.
+    return parent in _PARENTS or parent not in listed or not listed[parent].text

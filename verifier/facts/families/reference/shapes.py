@@ -1,108 +1,136 @@
-"""The shape of a setting, from the phrase that gives its type: "array of objects, each with `path` ..."."""
+"""The shape of a setting, from the phrase that gives its type: "array of objects, each with `path` ...".
+
+Errors are raised on these facts, so wording that we do not know gives a wider shape or none, never a guess.
+"""
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from verifier import markdown
-from verifier.facts.families.reference.wording import literals
+from verifier.facts.families.reference.wording import literals, sentences
 from verifier.text import pattern
 
-Shape = Iterator[tuple[str, object]]
+Shape = Iterator[tuple[str, Any]]
 """Attributes by their path below the key: `type`, `members`, `mode.values`, `*.type` for each element."""
 
-_TYPE_WORDS = {
-    "boolean": "boolean",
-    "string": "string",
-    "number": "number",
-    "integer": "number",
-    "array": "array",
-    "object": "object",
-}
-_TYPE = r"(?i:(boolean|string|number|integer|array|object)s?)\b"
-_OPENING_TYPE = pattern(
-    rf"(?:(?:an?|the|positive|non-negative|whole) )*(?:{_TYPE}|`(true|false|null|\"[^`]*\")`)"
+_SYNONYMS = {"integer": "number", "map": "object", "list": "array", "true": "boolean", "false": "boolean"}
+_TYPE = r"(?i:(boolean|string|number|integer|array|list|object|map))"
+_ONE_TYPE = pattern(
+    rf"(?:(?:an?|the|one|of|JSON|plain|single|empty|positive|non-negative|whole|just) )*"
+    rf"(?:{_TYPE}\b|`(true|false|null)`|`(\")[^`]*`|`-?(\d)[^`]*`)"
 )
-_ALTERNATIVE = pattern(r"(?:[,;] or|^\w+ or|; also accepts) ")
-_STRINGS = r'`"[^`]*"`(?:(?:,|,? or|,? and) `"[^`]*"`)*'
-_ONLY_STRINGS = pattern(
-    rf"(?:the string |string, one of:? |one of:? )?({_STRINGS})(?:$|[,;.] (?:which|default)\b(?!.*\bor\b))"
+_EXPLANATION = pattern(r"(?<=[`)*]): ")
+_ALTERNATIVE = pattern(r"[,;] (?:or )?| or | also accepts | accepts ")
+_PARTS = pattern(r" (?:with|mapping|keyed|whose) |^map of ")
+
+# Possessive, so that a list which goes on cannot pass as a shorter one.
+_STRINGS = r'`"[^`]*"`(?:(?:,|,? or|,? and) `"[^`]*"`)*+'
+_CLOSED = pattern(
+    rf"(?:the string |string, |(?:string, )?one of:? )?({_STRINGS})(?:$|(?:[,;] (?:which|default)|\.)(.*))"
 )
-_MAP = pattern(r"object (?:mapping .{1,80}? to|keyed by [^;]{1,80}; each value is) (.*)")
-_MEMBERS = pattern(r"(?:an? )?(?:object with|array of objects,? (?:each )?with) (.*)")
-_MEMBER = pattern(r"`([A-Za-z]\w*)`")
-_ELEMENTS = pattern(r"array of (?:[\w-]+ ){0,3}?(strings|objects)\b(?! or| and)")
-_MEMBER_STRINGS = pattern(rf"(?: of| set to|, always|, one of| \() ?({_STRINGS})(?!,? or)")
-_EACH = pattern(rf", each one of ({_STRINGS})$")
-_MEMBER_TYPE = pattern(rf"(?: as an?|, an?| \(|) ?{_TYPE}(?! or|, (?:number|string|Boolean|array))")
+_OPENS_UP = pattern(r"\b(?:or|also|other|custom|any)\b")
+_MAP = pattern(
+    r"(?:object (?:mapping .{1,80}? to|keyed by [^;]{1,80}; each value is)|map of .{1,80}? to) (.*)"
+)
+_MEMBERS = pattern(r"(?:an? )?(?:object with|array of \w+,? (?:each )?with) (.*)")
+_ELEMENTS = pattern(r"array of (?:[^\s,;]+ ){0,3}?(string|object)s\b(?!.*\bor (?:an? )?(?:string|object))")
+_EACH = pattern(rf", each one of:? ({_STRINGS})$")
+
+_MEMBER = pattern(r"`(?!true`|false`|null`)([a-z]\w*)`")
+_MEMBER_STRINGS = pattern(rf"(?: of| set to|, always|, one of| \() ?({_STRINGS})(?!,? or|, [A-Z]|, `[^a-z])")
+_MEMBER_TYPE = pattern(rf"(?: as an?|, an?| \(|) ?{_TYPE}(s?)\b(?!,? or|, (?:number|string|Boolean|array))")
 _BETWEEN_SIBLINGS = pattern(r",| and|, and")
-_OPTIONAL = pattern(r"\boptional(?:ly)?\b")
+_OPTIONAL_NEXT = pattern(r"(?:,|and|plus|with)(?: an?| the)? optional(?:ly)? ")
+_TAGGED = pattern(r"`type`(?: set to|, always) `")
+_CHOICE = pattern(r"\b(?:either|one key|any of|at least one)\b|[^\"]`,? or (?:an? )?`[a-z]")
 
 
 def spelled_out(phrase: str, bullets: list[str]) -> str:
-    """`phrase` with the values of the bullets under its closing "one of:"."""
-    heads = [bullet.partition("`: ")[0].removesuffix("`") + "`" for bullet in bullets]
-    return f"{phrase[:-1]} {', '.join(heads)}" if heads and phrase.endswith("one of:") else phrase
+    """`phrase`, with the values or names of the bullets under its closing colon."""
+    heads = [markdown.plain(_EXPLANATION.split(bullet, maxsplit=1)[0]) for bullet in bullets]
+    if phrase.endswith(":"):
+        return f"{phrase[:-1]} {', '.join(heads)}"
+    # A Boolean whose bullets also offer `"auto"`.
+    extra = [head for head in heads if head.startswith('`"') and head not in phrase]
+    return " or ".join([phrase, *extra]) if phrase == "Boolean" else phrase
 
 
 def shape(phrase: str) -> Shape:
-    if types := _types(phrase):
-        yield "type", " or ".join(types)
-    if (closed := _ONLY_STRINGS.match(phrase)) and (values := _values(closed[1])):
-        yield "values", values
-    elif len(types) != 1:
+    if not (types := _types(phrase)):
         return
+    yield "type", " or ".join(types)
+    if types == ["string"] and (closed := _CLOSED.match(phrase)) and not _OPENS_UP.search(closed[2] or ""):
+        yield from _values("values", closed[1])
     elif mapped := _MAP.match(phrase):
         yield from ((f"*.{path}", value) for path, value in shape(mapped[1]))
     elif listed := _MEMBERS.match(phrase):
         yield from _members(listed[1])
+    elif types == ["array"] and (each := _EACH.search(phrase)):
+        yield from _values("*.values", each[1])
     if types == ["array"] and (elements := _ELEMENTS.match(phrase)):
-        yield "*.type", elements[1].removesuffix("s")
+        yield "*.type", elements[1]
 
 
 def _types(phrase: str) -> list[str]:
-    phrase = phrase.removeprefix("one of ")
-    if not (first := _type(_OPENING_TYPE.match(phrase))):
-        return []
-    # Further on in a container's phrase, "or an array" is about one of its members.
-    own = (
-        re.split(r" (?:with|mapping|keyed|whose) ", phrase, maxsplit=1)[0]
-        if first in ("object", "array")
-        else phrase
-    )
-    others = (_type(_OPENING_TYPE.match(phrase, found.end())) for found in _ALTERNATIVE.finditer(own))
-    return list(dict.fromkeys([first, *filter(None, others)]))
+    types = [_type(_ONE_TYPE.match(phrase))]
+    parts = _PARTS.search(phrase)
+    for separator in _ALTERNATIVE.finditer(phrase) if types[0] else ():
+        other = _ONE_TYPE.match(phrase, separator.end())
+        if other and ({"object", "array"}.isdisjoint(types) or _is_about_whole(separator, other, parts)):
+            types.append(_type(other))
+    return list(dict.fromkeys(filter(None, types)))
+
+
+def _is_about_whole(separator: re.Match[str], other: re.Match[str], parts: re.Match[str] | None) -> bool:
+    """Whether an alternative that follows a container stands for all of it, not for one of its parts."""
+    type_word, literal = other[1], other[2]
+    if not parts or separator.start() < parts.start():
+        return bool(
+            separator[0].strip(",; ") and (type_word or literal or "`" not in other.string[: other.start()])
+        )
+    return separator[0] in (", or ", "; or ") and bool(literal or (type_word and "map" not in other.string))
 
 
 def _type(found: re.Match[str] | None) -> str:
     if not found:
         return ""
-    if found[1]:
-        return _TYPE_WORDS[found[1].lower()]
-    return {"true": "boolean", "false": "boolean", "null": "null"}.get(found[2], "string")
+    word, literal, quote, _digit = found.groups()
+    return _named(word or literal or ("string" if quote else "number"))
 
 
-def _values(spans: str) -> list[str]:
-    return literals(markdown.code_spans(spans))
+def _named(word: str) -> str:
+    return _SYNONYMS.get(word.lower(), word.lower())
+
+
+def _values(path: str, spans: str) -> Shape:
+    if values := literals(markdown.code_spans(spans)):
+        yield path, values
 
 
 def _members(phrase: str) -> Shape:
-    found = list(_MEMBER.finditer(phrase))
-    described = {
-        member[1]: member for member in reversed(found) if member[1] not in ("true", "false", "null")
-    }
-    members = sorted(described.values(), key=lambda member: member.start())
-    if not members:
+    """Later sentences are remarks, unless the first names no member."""
+    phrase = next((sentence for sentence in sentences(phrase) if _MEMBER.search(sentence)), "").rstrip(".")
+    first_seen: dict[str, re.Match[str]] = {}
+    for member in _MEMBER.finditer(phrase):
+        first_seen.setdefault(member[1], member)
+    if not (members := list(first_seen.values())):
         return
-    yield "members", [member[1] for member in members]
-    optional = _OPTIONAL.search(phrase)
-    tagged = "`type`" in phrase and ("set to `" in phrase or "always `" in phrase)
-    if optional or tagged:
-        before = [member for member in members if not optional or member.start() < optional.start()]
-        # A map that is left out is simply empty.
-        if required := [m[1] for m in before if not phrase.startswith(" field, mapping", m.end())]:
-            yield "required", required
+    yield "members", list(first_seen)
+    if required := _required(phrase, members):
+        yield "required", required
     for index, member in enumerate(members):
         yield from ((f"{member[1]}.{path}", value) for path, value in _member(phrase, members[index:]))
+
+
+def _required(phrase: str, members: list[re.Match[str]]) -> list[str]:
+    """Those named before the optional ones, or all of an object that has a fixed `type` and none optional."""
+    optional = _OPTIONAL_NEXT.search(phrase)
+    end = optional.start() if optional else len(phrase) if _TAGGED.match(phrase) else 0
+    if "optional" in phrase[:end] or _CHOICE.search(phrase, 0, end):
+        return []
+    # A map that is left out is simply empty.
+    return [m[1] for m in members if m.start() < end and not phrase.startswith(" field, mapping", m.end())]
 
 
 def _member(phrase: str, members: list[re.Match[str]]) -> Shape:
@@ -113,10 +141,8 @@ def _member(phrase: str, members: list[re.Match[str]]) -> Shape:
             break
         end = sibling.end()
     shared = end != members[0].end()
-    own = None if shared else _MEMBER_STRINGS.match(phrase, end)
-    if strings := own or _EACH.match(phrase, end):
+    if strings := _EACH.match(phrase, end) or (None if shared else _MEMBER_STRINGS.match(phrase, end)):
         yield "type", "string"
-        if values := _values(strings[1]):
-            yield "values", values
-    elif (typed := _MEMBER_TYPE.match(phrase, end)) and (not shared or typed[0].endswith("s")):
-        yield "type", _TYPE_WORDS[typed[1].lower()]
+        yield from _values("values", strings[1])
+    elif (typed := _MEMBER_TYPE.match(phrase, end)) and (typed[2] or not shared):
+        yield "type", _named(typed[1])

@@ -21,6 +21,8 @@ _LANDMARKS = (
 )
 _NAME = pattern(r"[A-Za-z]\w+")
 _RENAMED = pattern(r"[Tt]he `?([A-Z]\w+)`? tool was renamed (?:to )?`?([A-Z]\w+)`?[^\n]{0,200}?\balias")
+_FORMERLY = pattern(r"`([A-Z]\w+)`(?: \(previously|\. The previous names?) ([^\n.]{1,120}?)\balias")
+_OLD_NAME = pattern(r"`([A-Z]\w+)`")
 
 
 def extract(site: Site) -> Extracted:
@@ -33,9 +35,12 @@ def extract(site: Site) -> Extracted:
         yield from status_facts(f"tools.{entry.name}", entry)
     renames = [(page, *pair) for _, page in sorted(site.pages.items()) for pair in _renames(page)]
     if renames := [(page, old, new) for page, old, new in renames if new in names]:
-        yield "tools.aliases", Fact({old: new for _, old, new in renames}, renames[0][0].url)
+        yield "tools.aliases", Fact(dict(sorted((old, new) for _, old, new in renames)), renames[0][0].url)
 
 
 @per_page
 def _renames(page: Page) -> list[tuple[str, str]]:
-    return _RENAMED.findall(page.text) if " tool was renamed" in page.text else []
+    """Each old name with the new one, where the old one still works."""
+    renamed = _RENAMED.findall(page.text) if " tool was renamed" in page.text else []
+    formerly = _FORMERLY.findall(page.text) if "previous" in page.text and "alias" in page.text else []
+    return [*renamed, *((old, new) for new, olds in formerly for old in _OLD_NAME.findall(olds))]

@@ -23,11 +23,14 @@ _LIST = rf"{_ITEM}(?:(?:,| or|, or| and|, and) {_ITEM})+"
 _CLOSED_LIST = pattern(
     rf"(?:\b(?:[Vv]alues|[Oo]ptions|Choices):|\b[Oo]ne of:?|^Accepts|^Valid values are) ({_LIST})(.{{0,200}})"
 )
+_FURTHER_VALUES = pattern(
+    rf"(?:[Ss]et (?:it |this )?to|[Pp]ass|[Aa]lso accepts) ({_ITEM}(?:(?:,|,? or|,? and) {_ITEM})*)"
+)
 _ASIDE = pattern(r"(?<=`) \([^()]{0,120}\)")
-_GOES_ON = pattern(r"(?:^|[,;]) ?(?:or|and|plus|etc)\b|\bor (?:an?|any|`)|^, `|^ \(")
+_GOES_ON = pattern(r"^[,;]? ?(?:or|and|plus|etc)\b|[,;] (?:or|plus|etc)\b|\bor (?:an?|any|`)|^, `|^ \(")
 _LITERAL = pattern(r'"?([\w.\[\]-]+)"?')
 _DEFAULT = pattern(
-    r"(?:\(|^|; |, )(?:[Dd]efault(?::| is| to|s to|)|The default is) "
+    r"(?:\(|^|[;,)] )(?:[Dd]efault(?::| is| to|s to|)|The default is) "
     r"(?:`([^`]+)`|(true|false|\d[\d,]*\d|\d)(?!\w|\.\d|%)(?: (seconds?|minutes?|hours?|days?))?)(.{0,40})"
 )
 _CONDITION = pattern(r" ?(?:\([^()]*\) )?(?:on|for|in|when|if|unless|with)\b(?! (?:not set|unset))|,? or `")
@@ -65,7 +68,9 @@ def closed_values(text: str) -> Iterator[tuple[list[str], str]]:
     for sentence in sentences(text) if text.count("`") > 3 else ():
         if (found := _CLOSED_LIST.search(sentence)) and not _GOES_ON.search(found[2]):
             if values := literals(markdown.code_spans(_ASIDE.sub("", found[1]))):
-                yield values, sentence
+                further = (markdown.code_spans(spans) for spans in _FURTHER_VALUES.findall(text))
+                values += literals([span for spans in further for span in spans])
+                yield list(dict.fromkeys(values)), sentence
             return
 
 
