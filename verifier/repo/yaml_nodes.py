@@ -1,5 +1,6 @@
 """YAML, and the front matter of a Markdown file, as nodes."""
 
+import re
 from typing import Any
 
 from verifier.repo.nodes import MAX_DEPTH, Flaw, Node, Parsed
@@ -8,8 +9,13 @@ from verifier.text import pattern
 
 MAX_NODES = 20_000
 
-_FRONT_MATTER = pattern(r"---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
-_TOP_LEVEL_ENTRY = pattern(r"(?m)^([\w-]+):(?:[ \t]+(\S.*?))?[ \t]*$(?:\n(?:[ \t#-].*)?$)*")
+_OPENING = pattern(r"---[ \t]*\n")
+_CLOSING = pattern(r"\n---[ \t]*(?:\n|\Z)")
+_FLAT_LINE = pattern(r"(?!(?i:true|false|null):)([A-Za-z][\w-]{0,99}): ([\w(/].*|\"[^\"\\\n]*\")\n")
+_ONE_LINE_VALUE = pattern(r"(?m)^([\w-]+:[ \t]+)(\S.*)")
+_SPECIAL = pattern(r"[][{}*&#!|>%@`]|:(?: |$)")
+_LEADING_TABS = pattern(r"(?m)^\t+")
+_TOP_LEVEL_ENTRY = pattern(r"(?m)^([\w-]+):(?!\S)[ \t]*(.*)(?:\n(?:[ \t#-].*)?$)*")
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _NUMBER = pattern(r"-?\d{1,18}(\.\d+)?")
 
@@ -19,23 +25,78 @@ class _TooLarge(Exception):
 
 
 def front_matter_span(text: str) -> Span | None:
-    found = _FRONT_MATTER.match(text)
-    return Span(*found.span(1)) if found else None
+    opening = _OPENING.match(text)
+    closing = opening and _CLOSING.search(text, opening.end() - 1)
+    return Span(opening.end(), closing.start() + 1) if opening and closing else None
 
 
 def parse_yaml(text: str, offset: int = 0) -> Parsed:
-    """Where strict YAML fails, each top-level entry is read alone, and a bad one as plain text."""
+    """Read as Claude Code reads front matter: where strict YAML fails, one-line values are taken as text.
+
+    So a `syntax` flaw means that Claude Code fails too. The root then holds the entries that parse alone.
+    """
+    if flat := _flat(text, offset):
+        return Parsed(flat, [])
     parsed = _strictly(text, offset)
-    if not any(flaw.kind == "syntax" for flaw in parsed.flaws):
+    if not _failed(parsed):
         return parsed
+    lenient = _leniently(text, offset)
+    return Parsed(_entry_by_entry(text, offset), lenient.flaws) if _failed(lenient) else lenient
+
+
+def _failed(parsed: Parsed) -> bool:
+    return any(flaw.kind == "syntax" for flaw in parsed.flaws)
+
+
+def _flat(text: str, offset: int) -> Node | None:
+    """Most front matter is lines of `name: text`, which need no parser."""
+    members: dict[str, Node] = {}
+    position = 0
+    while line := _FLAT_LINE.match(text, position):
+        name, written = line.groups()
+        is_quoted = written[0] == '"'
+        if not written.isprintable() or not (is_quoted or _is_plain(written)) or name in members:
+            return None
+        key = Span(offset + position, offset + line.end(1))
+        position = line.end()
+        value = written[1:-1] if is_quoted else _plain(written)
+        members[name] = Node(value, offset + line.start(2), offset + position - 1, key)
+    return Node(members, offset, offset + position) if members and position == len(text) else None
+
+
+def _is_plain(written: str) -> bool:
+    return ": " not in written and " #" not in written and written[-1] not in ": "
+
+
+def _leniently(text: str, offset: int) -> Parsed:
+    """Each one-line value that YAML refuses is parsed as a blank string of its length, then put back."""
+    as_written: dict[int, str] = {}
+
+    def masked(line: re.Match[str]) -> str:
+        value = line[2].rstrip()
+        is_quoted = value[0] in "\"'" and value[-1] == value[0]
+        if is_quoted or not _SPECIAL.search(value) or not _failed(_strictly(line[0], 0)):
+            return line[0]
+        as_written[offset + line.start(2)] = value
+        blank = f'"{" " * (len(value) - 2)}"' if len(value) > 1 else "_"
+        return line[1] + blank.ljust(len(line[2]))
+
+    spaced = _LEADING_TABS.sub(lambda tabs: " " * len(tabs[0]), text)
+    parsed = _strictly(_ONE_LINE_VALUE.sub(masked, spaced), offset)
+    for member in parsed.root.members.values() if parsed.root else ():
+        member.value = as_written.get(member.start, member.value)
+    return parsed
+
+
+def _entry_by_entry(text: str, offset: int) -> Node:
     members: dict[str, Node] = {}
     for entry in _TOP_LEVEL_ENTRY.finditer(text):
         if (alone := _strictly(entry[0], offset + entry.start()).root) and alone.members:
             members |= alone.members
-        elif entry[2]:
-            name = Span(offset + entry.start(1), offset + entry.end(1))
-            members[entry[1]] = Node(entry[2], offset + entry.start(2), offset + entry.end(2), name)
-    return Parsed(Node(members, offset, offset + len(text)), parsed.flaws)
+        elif value := entry[2].rstrip():
+            name, start = Span(offset + entry.start(1), offset + entry.end(1)), offset + entry.start(2)
+            members[entry[1]] = Node(value, start, start + len(value), name)
+    return Node(members, offset, offset + len(text))
 
 
 def _strictly(text: str, offset: int) -> Parsed:
@@ -46,6 +107,8 @@ def _strictly(text: str, offset: int) -> Parsed:
     except _TooLarge:
         detail = f"over {MAX_DEPTH} levels deep, or over {MAX_NODES:,} values with its aliases expanded"
         return Parsed(None, [Flaw("limit", Span(offset, offset + 1), detail)])
+    except yaml.reader.ReaderError:
+        return Parsed(None, [Flaw("limit", Span(offset, offset + 1), "it holds a control character")])
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         at = offset + min(mark.index if mark else 0, max(len(text.rstrip()) - 1, 0))
@@ -69,7 +132,7 @@ def _build(events: Any, offset: int) -> Node | None:
             size += sum(1 for _ in node.walk())
             open_nodes[-1].value.append(node)
         elif kind in ("ScalarEvent", "MappingStartEvent", "SequenceStartEvent"):
-            node.value = _scalar(event) if kind == "ScalarEvent" else []
+            node.value = [] if kind != "ScalarEvent" else event.value if event.style else _plain(event.value)
             size += 1
             anchors[event.anchor] = node
             open_nodes[-1].value.append(node)
@@ -89,11 +152,8 @@ def _close(node: Node, end: int, is_mapping: bool) -> None:
             node.value[key] = member
 
 
-def _scalar(event: Any) -> object:
+def _plain(text: str) -> object:
     """By YAML 1.2, as JavaScript parsers read it: `no` and dates stay text."""
-    text: str = event.value
-    if event.style:
-        return text
-    if number := _NUMBER.fullmatch(text):
+    if len(text) < 40 and (number := _NUMBER.fullmatch(text)):
         return float(text) if number[1] else int(text)
     return _CONSTANTS.get(text.lower(), text) if len(text) < 6 else text

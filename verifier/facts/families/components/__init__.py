@@ -11,5 +11,6 @@ FAMILIES: list[Family] = [
     Family("plugins", plugins.plugins, ("plugins.fields",)),
     Family("marketplace", plugins.marketplace, ("marketplace.fields", "marketplace.entry.fields")),
     Family("mcp", mcp.mcp, ("mcp.fields", "mcp.transports")),
+    Family("memory", paths.memory),
     Family("paths", paths.paths),
 ]

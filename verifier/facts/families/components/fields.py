@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from verifier import markdown
 from verifier.facts.families.components.wording import NAME_LIST, named_in, required_version
+from verifier.facts.families.reference.listing import shown
 from verifier.facts.family import Extracted, fact
 from verifier.facts.model import Fact
 from verifier.facts.tables import Row, Table, tables
@@ -21,11 +22,12 @@ _NAMES_REQUIRED = pattern(rf"({NAME_LIST})(?:,? which is| is| are)?(?: the only)
 _HEADED_REQUIRED = pattern(r"(?i)\W*(?:required|mandatory)\b[^.]{0,30}$")
 _OFFERED_VALUES = pattern(
     rf"(?:(?<![Ee]xample)(?<![Ee]xamples)(?<![Dd]efault):|\b(?:Accepts|[Oo]ne of|[Ee]ither|values are))"
-    rf" ({NAME_LIST})(?=[.;]|$| as an alias)"
+    rf" ({NAME_LIST})(?=[.;]|$| as an alias| \()"
 )
 _ONLY_VALUE = pattern(r"^Set (?:it )?to `([a-z]+)` ")
-_DEFAULT = pattern(r"\b[Dd]efaults?(?::| to| is)? `?(true|false|(?<=`)[\w.-]+(?=`))|`(\w+)` \(default\)")
+_DEFAULT = pattern(r"\b[Dd]efaults?(?::| to| is)? `?(true|false|(?<=`)[\w.-]+(?=`))|`?(\w+)`? \(default\)")
 _SAYS_BOOLEAN = pattern(r"\b(?:[Ss]et to|If|When) `(?:true|false)`|^Whether\b")
+_VALUE_REQUIRES = pattern(r"The `(\w+)` (?:alias|value|option) requires (?:Claude Code )?v(\d+\.\d+\.\d+)")
 _STATUS = pattern(r"(?i)^\W*(?:(deprecated)\b|(removed) in v?\d)")
 
 
@@ -60,6 +62,8 @@ def field_facts(prefix: str, found: list[Table], open_sets: Collection[str] = ()
                         yield f"{prefix}.field.{name}.{aspect}", row_fact(value, table, row)
                 if version := required_version(row.description):
                     yield f"since.{prefix}.{name}", row_fact(version, table, row)
+                for value, version in _VALUE_REQUIRES.findall(row.description):
+                    yield f"since.{prefix}.{name}.{value}", row_fact(version, table, row)
 
 
 def names_fact(names: Iterable[str], table: Table) -> Fact:
@@ -73,7 +77,7 @@ def row_fact(value: object, table: Table, row: Row) -> Fact:
 def _description(table: Table, row: Row) -> str:
     """From the column with most words: a row's longest cell may be its example."""
     widths = [sum(other.others[i].count(" ") for other in table.rows) for i in range(len(row.others))]
-    return markdown.plain(row.others[widths.index(max(widths))]) if widths else ""
+    return shown(row.others[widths.index(max(widths))]) if widths else ""
 
 
 def _aspects(table: Table, row: Row) -> dict[str, object]:

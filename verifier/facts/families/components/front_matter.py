@@ -11,9 +11,10 @@ from verifier.facts.families.components.fields import (
     pages_with_cell,
     row_fact,
 )
-from verifier.facts.families.components.wording import NAME_LIST, named_in, number, stated, statements
+from verifier.facts.families.components.wording import NAME_LIST, named_in, stated, statements
 from verifier.facts.family import Extracted, fact
 from verifier.facts.tables import Table, tables_listing
+from verifier.facts.wording import number_of
 from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
@@ -26,7 +27,7 @@ _BOOLEAN_WORDS = pattern(rf"Boolean [^`]*accept ({NAME_LIST})")
 _BOOLEAN_WORDS_SINCE = pattern(r"Before v([\d.]+\d), .*only `true` and `false`")
 _RESERVED_FOLDER = pattern(r"folder name (`[\w-]+`) is reserved|Don't name a skill folder (`[\w-]+`)")
 _ROW_IGNORED_IN_PLUGINS = pattern(r"(?i)\b(?:ignored|not supported) (?:for|in) \[?plugin")
-_IGNORED_IN_PLUGINS = pattern(rf"plugin subagents (?:don't support|ignore) (?:the )?({NAME_LIST})")
+_IGNORED_IN_PLUGINS = pattern(rf"plugin subagents (?:do(?:n't| not) support|ignore) (?:the )?({NAME_LIST})")
 _ONLY_IN_PLUGINS = pattern(r"(?i)\bplugin[\w ]* only\b|\bonly (?:for|in) plugin")
 _WITHHELD_TOOLS = pattern(r"even (?:when|if) listed in the `tools`")
 _ALWAYS_WITHHELD = pattern(r"`(\w+)`(?:$|, which)")
@@ -45,7 +46,7 @@ def skills(site: Site) -> Extracted:
     for table in tables_listing(pages, ("$ARGUMENTS", "${CLAUDE_SESSION_ID}")):
         yield "skills.variables", names_fact((n[2:-1] for n in table.names if n.startswith("${")), table)
     yield from stated("skills.ignored_in_commands", pages, "except", _NOT_IN_COMMANDS)
-    yield from stated("skills.listing_characters", pages, "characters", _LISTING_LIMIT, number)
+    yield from stated("skills.listing_characters", pages, "characters", _LISTING_LIMIT, number_of)
     yield from stated("skills.boolean_words", pages, "Boolean", _BOOLEAN_WORDS)
     yield from stated("since.skills.boolean_words", pages, "Boolean", _BOOLEAN_WORDS_SINCE, str)
     yield from stated("skills.reserved_folders", pages, "folder", _RESERVED_FOLDER)

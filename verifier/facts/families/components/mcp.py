@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from verifier import markdown
-from verifier.facts.families.components.wording import NAME_LIST, named_in, number, stated, statements
+from verifier.facts.families.components.wording import NAME_LIST, named_in, stated, statements
 from verifier.facts.family import Extracted, fact
+from verifier.facts.wording import number_of
 from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
@@ -32,7 +33,7 @@ def mcp(site: Site) -> Extracted:
         return
     yield from _fields(pages, examples)
     yield from _transports(pages, examples)
-    yield from stated("mcp.field.timeout.minimum", pages, "`timeout`", _SHORTEST_TIMEOUT, number)
+    yield from stated("mcp.field.timeout.minimum", pages, "`timeout`", _SHORTEST_TIMEOUT, number_of)
     yield from stated("mcp.reserved_names", pages, "reserve", _RESERVED)
 
 
@@ -86,7 +87,8 @@ def _fields(pages: list[Page], examples: Examples) -> Extracted:
 
 
 def _is_described(name: str, page: Page) -> bool:
-    return f"`{name}`" in page.text or f"`{name}:" in page.text
+    """A name that only an example has is not documented. The transports are what describes `type`."""
+    return name == "type" or f"`{name}`" in page.text or f"`{name}:" in page.text
 
 
 def _transports(pages: list[Page], examples: Examples) -> Extracted:

@@ -4,9 +4,19 @@ from collections.abc import Iterator
 
 from verifier import markdown
 from verifier.facts.families.components.fields import names_fact, pages_with_cell
+from verifier.facts.families.components.wording import stated
 from verifier.facts.family import Extracted
 from verifier.facts.tables import Row, tables_listing
+from verifier.facts.wording import NUMBER, number_of
+from verifier.text import pattern
 from verifier.upstream.pages import Site
+
+_IMPORT_HOPS = pattern(rf"depth of ({NUMBER}) hops")
+
+
+def memory(site: Site) -> Extracted:
+    pages = site.holding(" hops", "@path", prefer="memory")
+    yield from stated("memory.import_hops", pages, " hops", _IMPORT_HOPS, number_of)
 
 
 def paths(site: Site) -> Extracted:

@@ -32,7 +32,9 @@ _LANDMARKS = (
     ({"name", "command", "description"}, "plugins.monitor"),
 )
 _REPLACING = pattern(rf"Replaces the default: ({NAME_LIST})")
-_ROOT_SETTINGS = pattern(rf"Only (?:the )?({NAME_LIST}) (?:keys are supported|take effect)")
+_ROOT_SETTINGS = pattern(
+    rf"Only (?:the )?({NAME_LIST}) (?:keys? (?:is|are) (?:\w+ )?supported|takes? effect)"
+)
 _DOT_SINCE = pattern(r'Before v([\d.]+\d), `"\."` failed')
 _RESERVED = pattern(rf"(?:marketplaces|(?:marketplace|directory) names): ({NAME_LIST})")
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from verifier import markdown
+from verifier.facts.families.reference.listing import shown
 from verifier.facts.family import Extracted, fact
 from verifier.markdown import Block
 from verifier.text import pattern
@@ -21,7 +22,7 @@ def named_in(text: str) -> list[str]:
 
 def required_version(description: str) -> str:
     """The version that a whole item needs. "The alias requires ..." covers one behaviour only."""
-    found = _REQUIRES.search(markdown.plain(description))
+    found = _REQUIRES.search(shown(description))
     return found[1] if found else ""
 
 
@@ -48,7 +49,3 @@ def stated(
     for page, block, found in statements(pages, word, wording):
         yield key, fact(read(found[found.lastindex or 0]), page, block, found.string)
         return
-
-
-def number(digits: str) -> int:
-    return int(digits.replace(",", ""))

@@ -1,0 +1,106 @@
+"""A part: one object of config, such as a skill's front matter or an MCP server, with its schema."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from verifier.facts.model import Facts
+from verifier.findings import Fix, Severity
+from verifier.markdown import Block
+from verifier.repo.document import Document
+from verifier.repo.json_nodes import ELIDED
+from verifier.repo.nodes import Node
+from verifier.repo.roles import Role
+from verifier.repo.source import Edit, Span
+from verifier.rules.rule import Problem
+from verifier.text import pattern
+
+Standing = Literal["loaded", "template", "example"]
+"""Claude Code reads it where it lies; it is a file to be copied into place; or it is shown in a fence."""
+
+_PLACEHOLDER = pattern(r"\{\{|<[^<>]{0,200}>|\.\.\.|…|^\[|\||^[A-Z]+_[A-Z_]+$|^\$\{|^%|^@\w+@$")
+
+
+class Part(Struct, frozen=True, eq=False):
+    document: Document
+    schema: str  # the prefix of the facts that describe it
+    noun: str  # what a message calls it
+    node: Node
+    role: Role
+    standing: Standing
+    name: str = ""  # its key, where it is a member of a map
+
+    @property
+    def is_loaded(self) -> bool:
+        return self.standing == "loaded"
+
+    @property
+    def plugin(self) -> str | None:
+        """The folder of the plugin that it belongs to."""
+        return self.role.base if self.is_loaded and self.role.scope == "plugin" else None
+
+    def is_placeholder(self, node: Node) -> bool:
+        """Whether a value stands for one that the reader fills in."""
+        text = node.string or ""
+        if self.is_loaded:
+            return text.startswith("{{") or text == ELIDED
+        is_mustache = self.document.text.startswith("{{", node.start)
+        return is_mustache or bool(_PLACEHOLDER.search(text))
+
+    def problem(
+        self,
+        at: Span | Node,
+        message: str,
+        help: str,
+        fact: str,
+        *,
+        is_sure: bool = True,
+        by_absence: bool = False,
+        fix: Fix | None = None,
+    ) -> Problem:
+        """Where only its content says that it is Claude Code's, a fault is never more than a warning."""
+        severity: Severity | None = None if is_sure and self.is_loaded else "warning"
+        return Problem(at, message, help, fact, severity=severity, by_absence=by_absence, fix=fix)
+
+    def rewrite(self, at: Span | Node, text: str, *, wakes_command: bool = False) -> Fix:
+        """Replaces a name or a string, and keeps its quotes."""
+        quoted = self.document.text[at.start] in "\"'"
+        return Fix([Edit(at.start + quoted, at.end - quoted, text)], wakes_command)
+
+
+def as_boolean(node: Node | None, facts: Facts) -> bool | None:
+    """A front matter value as Claude Code reads a boolean; None when it is not one."""
+    word = str(node.value).lower() if node and not node.members and not node.items else ""
+    if word not in ("true", "false") and word not in facts.names("skills.boolean_words"):
+        return None
+    return word in ("true", "yes", "on", "1")
+
+
+def strings_in(node: Node | None) -> list[Node]:
+    """A value that is one string or a list of them."""
+    return [item for item in (node.items or [node] if node else ()) if item.string is not None]
+
+
+def span_of(text: str, node: Node, document: Document, after: int = 0) -> Span:
+    """Where `text`, which a string holds from index `after`, is written; the whole value if it is escaped."""
+    start = document.text.find(text, node.start + after, node.end)
+    return Span(start, start + len(text)) if start >= 0 else Span(node.start, node.end)
+
+
+def introduction(document: Document, block: Block) -> str:
+    """What says which file an example shows: its heading, the text above it, and its opening comment."""
+    start = block.start - len(block.info) - 300
+    above = document.text[max(start, block.heading.end if block.heading else 0, 0) : block.start]
+    above = above[: above.rfind("```")].rpartition("```")[2]
+    opening = block.text.lstrip().partition("\n")[0]
+    comment = opening[:200] if opening.startswith(("#", "//", "<!--")) else ""
+    return " ".join([block.heading.text[:200] if block.heading else "", above, block.info, comment])
+
+
+def folded(name: str) -> str:
+    """`allowedTools`, `allowed_tools` and `allowed-tools` alike."""
+    return name.lower().replace("_", "").replace("-", "").replace(" ", "")
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun.startswith((*'aeiou', 'MCP', 'LSP')) else 'a'} {noun}"
