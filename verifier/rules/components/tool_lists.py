@@ -91,7 +91,8 @@ def unknown_tool(tools: ToolList, facts: Facts) -> Iterator[Problem]:
     is_prose = " " in (part.node.string_at(tools.field) or "") and "," not in (
         part.node.string_at(tools.field) or ""
     )
-    if part.standing != "loaded" and not any(closest(parsed.tool, known, 0.9) for parsed in tools.rules):
+    # Out of place, a list with none of Claude Code's tools is some other agent's.
+    if unknown and not part.is_loaded and not any(closest(each.tool, known, 0.9) for each in tools.rules):
         return
     for parsed in unknown[:1] if is_prose and len(unknown) == len(tools.rules) else unknown:
         name, at = shortened(parsed.tool), tools.place(str(parsed))
