@@ -6,7 +6,7 @@ from itertools import chain
 
 from msgspec import Struct
 
-from verifier.facts.families import components, hooks, reference, statements
+from verifier.facts.families import components, constraints, hooks, permissions, reference, statements
 from verifier.facts.families.reference import since
 from verifier.facts.family import Disagreement, Family
 from verifier.facts.model import Fact
@@ -17,6 +17,8 @@ FAMILIES: list[Family] = [
     *reference.FAMILIES,
     *components.FAMILIES,
     *statements.FAMILIES,
+    permissions.FAMILY,
+    constraints.FAMILY,
     since.FAMILY,
 ]
 

@@ -93,7 +93,7 @@ def _lifecycle(written: str, ids: list[str], facts: Facts) -> ModelFault | None:
     day = facts.value(f"{key}.retires")
     on_day = f" on {day}" if day else ""
     status = facts.value(f"{key}.status")
-    if status in ("retired", "removed"):
+    if status == "removed":
         message = f"`{written}` was retired{on_day}, and the Claude API no longer serves it"
         return ModelFault("retired", message, help, f"{key}.status")
     if status == "deprecated":
@@ -113,7 +113,8 @@ def _unknown(written: str, name: str, facts: Facts) -> ModelFault | None:
     releases = {known: _release(known) for known in sorted(ids)}
     families = {release.family for release in releases.values() if release}
     family = next((word for word in _WORD.findall(name) if word in families), None)
-    if not family and not (ids and aliases):
+    # `team-haiku-eu` is someone's own deployment.
+    if not ids or not aliases or (family and not name.startswith("claude") and not _release(name)):
         return None
     in_service = [known for known in releases if facts.value(f"models.id.{known}.status") == "current"]
     meant = next((known for known in in_service if releases[known] == _release(name)), None)

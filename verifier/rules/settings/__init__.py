@@ -1,3 +1,55 @@
-from verifier.rules.rule import Gate
+"""Rules for settings, permissions, model names, and the JSON syntax of every file that is loaded."""
 
-GATES: list[Gate] = []
+from collections.abc import Callable
+
+from verifier.repo.document import Document
+from verifier.rules.rule import Gate
+from verifier.text import pattern
+
+_JSON_KEY = pattern(r'"([a-z]\w*+)" ?:')
+_TELLTALE_KEYS = frozenset({"allow", "ask", "deny", "permissions", "sandbox"})
+_TELLTALE_TEXT = ('"CLAUDE_', '"ANTHROPIC_', "settings.json", "settings.local.json", "claude-code-settings")
+
+
+def _may_hold_settings(document: Document) -> bool:
+    if document.is_json and document.role.kind != "other":
+        return document.role.kind == "settings"
+    text = document.text
+    if '":' not in text:
+        return False
+    if document.path.endswith("settings.json") or any(telltale in text for telltale in _TELLTALE_TEXT):
+        return True
+    keys = set(_JSON_KEY.findall(text))
+    return not keys.isdisjoint(_TELLTALE_KEYS) or not all(
+        key.islower() for key in keys & document.facts.names("settings.keys")
+    )
+
+
+def _settings_with(*words: str) -> Callable[[Document], bool]:
+    return lambda document: (
+        document.derived(_may_hold_settings) and any(word in document.text for word in words)
+    )
+
+
+def _may_name_a_model(document: Document) -> bool:
+    text, span = document.text, document.front_matter_span
+    if span and "model:" in text[span.start : span.end]:
+        return True
+    return '"model"' in text or _settings_with("Model", "_MODEL")(document)
+
+
+GATES: list[Gate] = [
+    (lambda document: document.is_json and document.role.kind != "other", ("json_faults",)),
+    (_settings_with('"'), ("keys", "scopes", "values", "ineffective")),
+    (lambda document: ".claude.json" in document.text or ".claude.json" in document.path, ("global_config",)),
+    (_settings_with("Marketplaces"), ("marketplaces",)),
+    (_settings_with('"env"'), ("env",)),
+    (_settings_with('"sandbox"', '"network"', '"excludedCommands"'), ("sandbox",)),
+    (
+        _settings_with('"allow"', '"ask"', '"deny"'),
+        ("permission_names", "permission_specifiers", "permission_commands", "permission_shadows"),
+    ),
+    (_may_name_a_model, ("model_names",)),
+    (lambda document: document.target and document.derived(_may_hold_settings), ("target",)),
+    (lambda document: "jq " in document.text and "settings" in document.text, ("jq_paths",)),
+]

@@ -1,0 +1,40 @@
+"""Removed and deprecated names. Settings and environment variables are described alike."""
+
+from collections.abc import Iterator
+
+from verifier.facts.model import Facts
+from verifier.rules.rule import Problem
+from verifier.rules.settings.entries import Entry, holder
+from verifier.text import version_key
+
+
+def removal(prefix: str, entry: Entry, facts: Facts) -> Iterator[Problem]:
+    """`prefix` is that of the name's facts."""
+    if facts.value(f"{prefix}.status") != "removed":
+        return
+    version, target = facts.value(f"{prefix}.removed_in"), entry.settings.document.target
+    if version and target and version_key(target) < version_key(version):
+        return
+    replacement = facts.value(f"{prefix}.replacement")
+    yield Problem(
+        entry.node.name_span,
+        f"`{entry.name}` was removed{f' in {version}' if version else ''}, and has no effect",
+        f"use `{replacement}`" if replacement else "remove it",
+        f"{prefix}.status",
+    )
+
+
+def deprecation(prefix: str, entry: Entry, facts: Facts) -> Iterator[Problem]:
+    if facts.value(f"{prefix}.status") != "deprecated":
+        return
+    replacement = facts.value(f"{prefix}.replacement")
+    since, target = facts.value(f"since.{replacement}"), entry.settings.document.target
+    if since and target and version_key(target) < version_key(since):
+        return
+    if replacement in holder(entry).members:
+        help = f"remove it: `{replacement}` is set too, and takes precedence"
+    elif entry.said("default") is entry.node.value:
+        help = "remove it: this value is the default"
+    else:
+        help = f"use `{replacement}`" if replacement else "see the docs for what replaces it"
+    yield Problem(entry.node.name_span, f"`{entry.name}` is deprecated", help, f"{prefix}.status")

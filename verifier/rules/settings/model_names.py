@@ -1,0 +1,145 @@
+"""Model names in config: settings, `env`, front matter and hook handlers."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from verifier.facts.model import Facts
+from verifier.repo.document import Document
+from verifier.repo.nodes import Node
+from verifier.repo.tree import joined
+from verifier.rules.models import FaultKind, is_model_name, judge_model
+from verifier.rules.rule import Problem, rule
+from verifier.rules.settings.entries import Entry, known_entries, project
+from verifier.text import listed, pattern, shortened
+
+_CHOOSING_KEYS = frozenset({"model", "advisorModel"})
+_LISTING_KEYS = frozenset({"availableModels.*", "fallbackModel.*"})
+_MODEL_VARIABLE = pattern(r"(?:ANTHROPIC|CLAUDE_CODE)_\w*MODEL$")
+_OTHER_PROVIDER = pattern(
+    r'"(?:ANTHROPIC_\w{0,20}BASE_URL|CLAUDE_CODE_USE_(?:BEDROCK|VERTEX|FOUNDRY|MANTLE))"'
+)
+_PLAIN_NAME = pattern(r"[\w .\[\]-]{1,100}$")  # not a template's placeholder, or a list of choices
+_COMPONENTS = frozenset({"skill", "command", "agent"})
+
+
+class ModelName(Struct, frozen=True, eq=False):
+    document: Document
+    node: Node
+    is_pinned: bool = False  # stands where naming one version is the point
+    is_loaded: bool = True
+
+    @property
+    def text(self) -> str:
+        return str(self.node.value)
+
+
+def model_names(document: Document) -> list[ModelName]:
+    found = [*_in_front_matter(document), *_in_hooks(document)]
+    if '":' in document.text:
+        found += [name for entry in document.derived(known_entries) for name in _in_settings(entry)]
+    return [name for name in found if _PLAIN_NAME.match(name.node.string or "") and name.text != "inherit"]
+
+
+def _in_settings(entry: Entry) -> Iterator[ModelName]:
+    document, is_loaded = entry.settings.document, entry.settings.is_loaded
+    is_variable = entry.key == "env.*" and entry.name in document.facts.names("env.names")
+    if entry.text and (entry.key in _CHOOSING_KEYS or entry.key in _LISTING_KEYS):
+        yield ModelName(document, entry.node, entry.key in _LISTING_KEYS, is_loaded)
+    elif entry.text and is_variable and _MODEL_VARIABLE.match(entry.name):
+        yield ModelName(document, entry.node, "_DEFAULT_" in entry.name, is_loaded)
+
+
+def _in_front_matter(document: Document) -> Iterator[ModelName]:
+    span = document.front_matter_span
+    if span and document.role.kind in _COMPONENTS and "model:" in document.text[span.start : span.end]:
+        root = document.front_matter.root if document.front_matter else None
+        if root and (node := root.get("model")):
+            yield ModelName(document, node, is_loaded=document.role.scope != "unknown")
+
+
+def _in_hooks(document: Document) -> Iterator[ModelName]:
+    text = document.text
+    if not ('"hooks"' in text and '"prompt"' in text) and not ("hooks:" in text and "prompt:" in text):
+        return
+    from verifier.rules.hooks.subjects import handlers
+
+    for handler in document.derived(handlers):
+        if node := handler.node.get("model"):
+            yield ModelName(document, node, is_loaded=not handler.config.is_example)
+
+
+def _has_other_provider(document: Document) -> bool:
+    """A cloud provider or a gateway has its own model names and its own retirement dates."""
+    base = document.role.base
+    shared = document.tree.source(joined(base, ".claude/settings.json")) if base is not None else None
+    return any(_OTHER_PROVIDER.search(source.text) for source in (document.source, shared) if source)
+
+
+def _faults(name: ModelName, facts: Facts, *kinds: FaultKind) -> Iterator[Problem]:
+    fault = judge_model(name.text, facts)
+    if fault and fault.kind in kinds and not name.document.derived(_has_other_provider):
+        yield fault.at(name.node)
+
+
+@rule(
+    "model-retired",
+    "error",
+    on=model_names,
+    bad=project(model="claude-3-opus-20240229"),
+    good=project(model="opus"),
+)
+def retired(name: ModelName, facts: Facts) -> Iterator[Problem]:
+    """Config names a model that is retired, or soon will be.
+
+    Requests for a retired model fail. A deprecated one is a warning. Nothing is reported for a cloud
+    provider's own ids, or where the settings choose a provider or gateway, since those keep their own dates.
+    """
+    yield from _faults(name, facts, "retired", "deprecated")
+
+
+@rule(
+    "model-unknown",
+    "warning",
+    on=model_names,
+    bad=project(model="claude-sonnet-4.6"),
+    good=project(model="sonnet"),
+)
+def unknown(name: ModelName, facts: Facts) -> Iterator[Problem]:
+    """Config names a model that does not exist.
+
+    The usual causes are a dot for a dash, a display name, and an invented date or version. Where the
+    settings choose a cloud provider or a gateway, any name passes.
+    """
+    aliases = facts.names("models.aliases")
+    # An allowlist may name the start of an id.
+    if name.is_pinned and any(known.startswith(f"{name.text}-") for known in facts.names("models.ids")):
+        return
+    if judge_model(name.text, facts):
+        yield from _faults(name, facts, "unknown")
+    elif aliases and name.is_loaded and not is_model_name(name.text, facts):
+        if name.document.derived(_has_other_provider):
+            return
+        yield Problem(
+            name.node,
+            f"`{shortened(name.text)}` is no Claude model, so only a gateway could serve it",
+            f"write a full id, or {listed(sorted(filter(str.isalpha, aliases)), 'or')}",
+            "models.aliases",
+            by_absence=True,
+        )
+
+
+@rule(
+    "model-behind-alias",
+    "note",
+    on=model_names,
+    bad=project(model="claude-sonnet-4-6"),
+    good=project(model="sonnet"),
+)
+def behind_alias(name: ModelName, facts: Facts) -> Iterator[Problem]:
+    """Config pins a model that is older than the one its alias now stands for.
+
+    It still works, so this is a note. Allowlists, fallbacks and variables that pin an alias are left alone.
+    """
+    if not name.is_pinned:
+        yield from _faults(name, facts, "behind")

@@ -1,0 +1,140 @@
+"""Permission rules that cannot be read, or whose tool Claude Code does not know."""
+
+from collections.abc import Iterator
+
+from verifier.facts.model import Facts
+from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
+from verifier.rules.rule import Problem, rule
+from verifier.rules.settings.permissions import Permission, permissions, rules
+from verifier.text import closest, listed, pattern, shortened
+
+_MCP_LOOKALIKE = pattern(r"(?i)mcp(?:[_:.-]|$)")
+_SERVER_THEN_GLOB = pattern(r"mcp__(?:(?!__)[^*])+__")
+_MOST_SUGGESTIONS = 1000  # rules in one list; a near-miss search for each of many more would be slow
+
+
+def _tools(facts: Facts) -> frozenset[str]:
+    return facts.names("tools.names") | facts.names("permission_rules.subjects")
+
+
+def _parts(text: str) -> list[str]:
+    """The rules in a string that holds several. `A(x), B(y)` would else pass as A with the text `x), B(y`."""
+    parts = [part for _, part in split_rules(text)]
+    is_list = len(parts) > 1 and all(part[0].isupper() or part.startswith("mcp__") for part in parts)
+    return parts if is_list and all(map(parse_rule, parts)) else []
+
+
+@rule(
+    "permission-malformed",
+    "error",
+    on=permissions,
+    bad=rules(deny=["Bash(git push *"]),
+    good=rules(deny=["Bash(git push *)"]),
+)
+def malformed(permission: Permission, facts: Facts) -> Iterator[Problem]:
+    """A permission rule is not of the form `Tool` or `Tool(specifier)`.
+
+    Claude Code skips it and keeps the rest of the file. Each string holds one rule, with no space around
+    the tool's name and nothing after the closing parenthesis.
+    """
+    text = permission.text
+    parts = _parts(text) if ")" in text[:-1] or "(" not in text else []
+    if parse_rule(text) and not parts:
+        return
+    tidied = "(".join(part.strip() for part in text.split("(", 1))
+    joined, fix = tidied.replace(" ", ""), None
+    if parse_rule(tidied) and not parts:
+        help, fix = permission.advice(tidied), permission.fix(tidied)
+    elif parts and all(
+        part.partition("(")[0] in _tools(facts) or "(" in part or "__" in part for part in parts
+    ):
+        help = f"write one string for each rule: {listed(map(shortened, parts))}"
+    elif text.count("(") > text.count(")") and parse_rule(f"{tidied})"):
+        help = f"close the parenthesis: `{shortened(tidied)})`"
+    elif named := closest("".join(reversed(text.split()[:2])), _tools(facts), 1) or closest(
+        joined, _tools(facts), 1
+    ):
+        help = f"write the tool's canonical name, `{named}`"
+    elif text[:1].islower() and "(" not in text:
+        help = f"name the tool: `Bash({shortened(text)})`, if this is a command"
+    else:
+        help = "write `Tool` or `Tool(specifier)`"
+    message = f"{permission.quoted} is not one well-formed rule, so it {permission.does_nothing}"
+    yield Problem(permission.node, message, help, "permission-rule-form", fix=fix)
+
+
+@rule(
+    "permission-unknown-tool",
+    "warning",
+    on=permissions,
+    bad=rules(deny=["Fetch(domain:example.com)"]),
+    good=rules(deny=["WebFetch(domain:example.com)"]),
+)
+def unknown_tool(permission: Permission, facts: Facts) -> Iterator[Problem]:
+    """A permission rule names no tool that Claude Code has.
+
+    Names are case-sensitive, and an MCP tool is `mcp__server__tool`. A wrong case is an error. Any other
+    name is a warning, since the docs may not list every tool.
+    """
+    tool, specifier = permission.rule.tool, permission.rule.specifier
+    tools = _tools(facts) if permission.rule.tool not in facts.names("tools.names") else frozenset()
+    if not facts.names("tools.names") or not tools or tool in tools or "*" in tool or permission.rule.is_mcp:
+        return
+    if not parse_rule(permission.text) or _parts(permission.text) or _has_better_finding(permission, facts):
+        return
+    near = closest(tool, tools, 0.82) if len(permission.neighbours) < _MOST_SUGGESTIONS else None
+    message = f"`{shortened(tool)}` is not a tool in the docs, so this rule {permission.does_nothing}"
+    if near and near.lower() == tool.lower():
+        meant = str(PermissionRule(near, specifier))
+        message = permission.dead_since("tool names are case-sensitive")
+        help, fix = permission.advice(meant), permission.fix(meant)
+        yield Problem(permission.node, message, help, "tools.names", severity="error", fix=fix)
+    else:
+        yield Problem(permission.node, message, _advice(tool, near, facts), "tools.names", by_absence=True)
+
+
+def _has_better_finding(permission: Permission, facts: Facts) -> bool:
+    unconsulted = facts.value("permission_rules.unconsulted", {})
+    return permission.rule.tool in unconsulted and not permission.rule.covers_every_call
+
+
+def _advice(tool: str, near: str | None, facts: Facts) -> str:
+    if _MCP_LOOKALIKE.match(tool):
+        return "write `mcp__server` or `mcp__server__tool`, with two underscores each time"
+    if successor := facts.value("permission_rules.unconsulted", {}).get(tool):
+        return f"remove it: `{successor}` rules cover what it did"
+    if near:
+        return f"did you mean `{near}`?"
+    return f"write `Bash({shortened(tool)} *)`, if this is a command" if tool[0].islower() else "remove it"
+
+
+@rule(
+    "permission-tool-pattern",
+    "error",
+    on=permissions,
+    bad=rules(allow=["mcp__tickets*"]),
+    good=rules(allow=["mcp__tickets__*"]),
+)
+def tool_pattern(permission: Permission, facts: Facts) -> Iterator[Problem]:
+    """A wildcard in a rule's tool name cannot match, or is not accepted there.
+
+    An allow rule takes `*` only after a literal `mcp__server__`. In every list `*` is a glob, so the `.*`
+    of a hook matcher asks for a real dot.
+    """
+    tool = permission.rule.tool
+    if "*" not in tool or not parse_rule(permission.text):
+        return
+    if ".*" in tool:
+        meant = str(PermissionRule(tool.replace(".*", "*"), permission.rule.specifier))
+        message = permission.dead_since("permission rules take globs, not regexes")
+        yield Problem(
+            permission.node, message, permission.advice(meant), "permission-globs", fix=permission.fix(meant)
+        )
+    elif permission.effect == "allow" and not _SERVER_THEN_GLOB.match(tool):
+        server = tool.removeprefix("mcp__").partition("*")[0].rstrip("_") if permission.rule.is_mcp else ""
+        yield Problem(
+            permission.node,
+            f"an allow rule takes `*` only after `mcp__server__`, so Claude Code skips {permission.quoted}",
+            f"write `mcp__{shortened(server)}__*`" if server else "name each tool or MCP server",
+            "permission-allow-globs",
+        )
