@@ -82,7 +82,9 @@ def _marketplace_sources(site: Site) -> Extracted:
     """A map from each kind of marketplace source in settings to the member that it cannot do without."""
     page = site.pages.get("settings-reference")
     needs: dict[str, str] = {}
-    blocks = [block for block in (page.blocks if page else ()) if _key_above(block).endswith("KnownMarketplaces")]
+    blocks = [
+        block for block in (page.blocks if page else ()) if _key_above(block).endswith("KnownMarketplaces")
+    ]
     for block in blocks:
         if block.kind == "item" and (listed := _SOURCE_ITEM.match(markdown.plain(block.text))):
             needs[listed[1]] = listed[2]
@@ -130,7 +132,13 @@ def _said_of_variable(sentence: str) -> dict[str, object]:
 
 
 def _extract(site: Site) -> Extracted:
-    for part in (_setting_types, _setting_statements, _marketplace_sources, _ignored_variables, _variable_rows):
+    for part in (
+        _setting_types,
+        _setting_statements,
+        _marketplace_sources,
+        _ignored_variables,
+        _variable_rows,
+    ):
         yield from part(site)
 
 

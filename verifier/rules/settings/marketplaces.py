@@ -13,7 +13,9 @@ _CITED = "constraints.marketplace_sources"
 
 
 def sources(document: Document) -> list[Entry]:
-    return [entry for entry in document.derived(known_entries) if entry.key in _SOURCES and entry.node.members]
+    return [
+        entry for entry in document.derived(known_entries) if entry.key in _SOURCES and entry.node.members
+    ]
 
 
 @rule(

@@ -61,7 +61,9 @@ class _Coverage:
             if prefix is not None:
                 self._prefixes.setdefault((tool, prefix), permission)
                 self._prefix_lengths[tool].add(len(prefix))
-            elif len(self._patterns[tool]) < _MOST_GLOBS and ("*" in text or self._kind(permission) == "path"):
+            elif len(self._patterns[tool]) < _MOST_GLOBS and (
+                "*" in text or self._kind(permission) == "path"
+            ):
                 self._patterns[tool].append((text, permission))
         elif "*" not in tool:
             self._whole.setdefault(tool, permission)

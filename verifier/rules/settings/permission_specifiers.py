@@ -6,8 +6,8 @@ from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.tree import joined
 from verifier.rules.rule import Problem, rule
-from verifier.rules.settings.places import SYSTEM_FOLDER, host_in
 from verifier.rules.settings.permissions import Permission, permissions, rules, specifier_kind
+from verifier.rules.settings.places import SYSTEM_FOLDER, host_in
 from verifier.text import pattern, shortened
 
 _PARAMETER = pattern(r"\s*([a-z_]\w*)\s*:\s*(.+)")

@@ -22,7 +22,9 @@ _SETTINGS_FILE = pattern(
     r"(?P<home>~|HOME\}?|PROFILE%)?[/\\]?\.claude[/\\]settings(?P<local>\.local)?\.json$"
 )
 _OTHER_PRODUCT = pattern(rf"(?i)(?<![a-z])(?:{OTHER_AGENTS}|vs ?code|vscode)(?![a-z])")
-_OTHER_PROGRAMS_FILE = pattern(r"(?:^|/)(?:\.claude\.json|package|composer|deno|manifest|[jt]sconfig|devcontainer)[\w.-]*$")
+_OTHER_PROGRAMS_FILE = pattern(
+    r"(?:^|/)(?:\.claude\.json|package|composer|deno|manifest|[jt]sconfig|devcontainer)[\w.-]*$"
+)
 _NEGATION = pattern(r"(?i)\b(?:not|never|instead|unlike)\b|n't\b")
 _CAMEL_CASE = pattern(r"[a-z]+[A-Z][A-Za-z]*")
 _SHORT_LABEL = 80
@@ -121,7 +123,9 @@ def global_configs(document: Document) -> list[Node]:
     return [
         snippet.root
         for snippet in document.snippets
-        if (_file_named(_label(document, snippet)) if snippet.is_example else document.path).endswith(GLOBAL_CONFIG)
+        if (_file_named(_label(document, snippet)) if snippet.is_example else document.path).endswith(
+            GLOBAL_CONFIG
+        )
         and snippet.root
     ]
 

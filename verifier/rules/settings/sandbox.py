@@ -109,4 +109,9 @@ def _means_the_project(entry: Entry, path: str) -> bool:
     document, inside = entry.settings.document, path[1:].removesuffix("/**").rstrip("/")
     is_rooted = path.startswith("/") and not path.startswith("//") and not SYSTEM_FOLDER.match(path)
     is_projects = entry.settings.is_loaded and entry.settings.scope in ("project", "local")
-    return is_rooted and is_projects and bool(inside) and document.tree.exists(joined(document.role.base or "", inside))
+    return (
+        is_rooted
+        and is_projects
+        and bool(inside)
+        and document.tree.exists(joined(document.role.base or "", inside))
+    )
