@@ -17,6 +17,7 @@ from verifier.repo.tree import EVERY_FILE, THE_LISTING, Tree
 
 KEPT_REPOSITORIES = 1000
 _SECOND = 10**9
+FINE_TICK_NS = _SECOND // 40
 _MISSING, _FOLDER, _OUTSIDE, _UNSETTLED = range(4)
 
 
@@ -62,7 +63,7 @@ class Signatures:
         if stat.S_ISDIR(status.st_mode):
             return _FOLDER
         # A second write within one tick of the file system's clock would leave the same times.
-        tick = _SECOND // 20 if status.st_ctime_ns % _SECOND else 2 * _SECOND
+        tick = FINE_TICK_NS if status.st_ctime_ns % _SECOND else 2 * _SECOND
         if status.st_ctime_ns > self._started - tick:
             return _UNSETTLED
         return hash((status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino))

@@ -14,7 +14,7 @@ def render(report: Report) -> str:
         case = _case(suite, finding.path, finding.line, f"{finding.rule} at {finding.line}:{finding.column}")
         kind = "failure" if finding.severity in failing else "skipped"
         result = SubElement(case, kind, message=printable(f"{finding.severity}: {finding.message}"))
-        result.text = wording.full_text(finding)
+        result.text = wording.without_commands(wording.full_text(finding))
     flagged = {(finding.path, finding.line) for finding in report.findings}
     for claim in report.claims:
         if (claim.path, claim.line) not in flagged:

@@ -10,12 +10,11 @@ from verifier.findings import Finding
 from verifier.report import wording
 from verifier.report.model import Report
 from verifier.report.wording import printable
-from verifier.text import counted, pattern, shortened
+from verifier.text import counted, shortened
 
 LISTED_CLAIMS = 20
 _WIDEST_EXCERPT = 100
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
-_WORKFLOW_COMMAND = pattern(r"(?m)^((?:\s|\x1b\[\d+m)*):(?=:)")
 
 
 def render(report: Report, width: int | None = None) -> str:
@@ -26,8 +25,7 @@ def render(report: Report, width: int | None = None) -> str:
         list(_claims(report, width)),
         list(_closing(report, width)),
     ]
-    text = "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
-    return _WORKFLOW_COMMAND.sub(r"\1: ", text) if "::" in text else text
+    return wording.without_commands("\n\n".join("\n".join(lines) for lines in sections if lines) + "\n")
 
 
 def _wrapped(text: str, indent: int, width: int | None) -> str:
@@ -62,7 +60,7 @@ def _footnotes(finding: Finding, gutter: str, width: int | None) -> Iterator[str
         return f"{gutter} {_frame('=')} {style(label + ':', bold=True)} {text}"
 
     for detail in finding.details:
-        yield f"{gutter} {_frame('|')} {_wrapped(detail, len(gutter) + 5, width)}"
+        yield f"{gutter} {_frame('-')} {_wrapped(detail, len(gutter) + 3, width)}"
     quote, link = finding.evidence.quote, style(printable(finding.evidence.url), dim=True)
     if quote:
         yield note("docs", _wrapped(f'"{quote}"', indent, width))
@@ -135,4 +133,4 @@ def _closing(report: Report, width: int | None) -> Iterator[str]:
     if safe := waking.count(False):
         yield f"`verifier check --fix` repairs {counted(safe, 'finding')}; `--diff` shows how"
     if unsafe := waking.count(True):
-        yield f"`verifier check --fix --unsafe-fixes` repairs {unsafe:,} where dormant config would wake"
+        yield f"`verifier check --fix --unsafe-fixes` repairs {counted(unsafe, 'finding')} in dormant config"

@@ -9,11 +9,17 @@ from verifier.text import counted, pattern
 
 # Control codes, and the marks that reverse the direction of text or that XML forbids.
 _UNPRINTABLE = pattern("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_WORKFLOW_COMMAND = pattern(r"(?m)^((?: |\x1b\[\d+m)*):(?=:)")
 
 
 def printable(text: str) -> str:
     """One line that can neither steer a terminal nor hold a CI runner's `##[command]`. Lengths are kept."""
     return _UNPRINTABLE.sub("\ufffd", text.replace("\t", " ").replace("\n", " ")).replace("##[", "##⟦")
+
+
+def without_commands(lines: str) -> str:
+    """GitHub's runner obeys any line of a log that starts with `::`."""
+    return _WORKFLOW_COMMAND.sub(r"\1: ", lines) if "::" in lines else lines
 
 
 def docs_line(report: Report) -> str:

@@ -1,0 +1,53 @@
+import pytest
+
+from tests.checking import findings_in, report_on
+from tests.samples import DEAD_MATCHER, SETTINGS, guide
+
+
+def places(files):
+    return [(each.rule, each.line, each.column, each.end_column) for each in findings_in(files)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_file_gives_the_same_result_however_it_was_saved(encoding, newline):
+    text = guide(DEAD_MATCHER, "Café.\n\n")
+    saved = text.replace("\n", newline).encode(encoding)
+    assert (
+        places({"my docs/ü.md": saved}) == places({"a.md": text}) == [("matcher-permission-rule", 10, 20, 33)]
+    )
+
+
+def test_columns_count_characters():
+    handler = '{"type": "command", "command": "echo 日本🙂"}'
+    line = '{"hooks": {"PreToolUse": [{"hooks": [' + handler + '],\t"matcher": "bash"}]}}'
+    [finding] = findings_in({SETTINGS: line})
+    assert line[finding.column - 1 : finding.end_column - 1] == '"bash"'
+
+
+def test_an_unreadable_file_is_named_and_the_rest_is_checked():
+    report = report_on({"a.md": "text".encode("utf-16"), "tool": b"\x7fELF\0", SETTINGS: DEAD_MATCHER})
+    assert [(each.path, each.rule) for each in report.findings] == [
+        (SETTINGS, "matcher-permission-rule"),
+        ("a.md", "file-unreadable"),
+    ]
+    assert "UTF-16" in report.findings[1].message
+
+
+def test_a_linked_file_is_reported_once_and_a_loop_ends(repo, verifier):
+    root = repo({"GUIDE.md": guide(DEAD_MATCHER)})
+    (root / "CLAUDE.md").symlink_to("GUIDE.md")
+    (root / "again").symlink_to(".")
+    _, out, _ = verifier("check")
+    assert out.count("-->") == 1 and "--> GUIDE.md" in out
+
+
+@pytest.mark.parametrize("name", ["package.json", "logo.png", ".cursor/hooks.json"])
+def test_a_named_file_that_is_not_recognised_is_no_pass(repo, verifier, name):
+    repo({name: '{"name": "app"}'})
+    code, out, _ = verifier("check", name, "--as-of", "2026-08-22")
+    assert code == 3 and f"{name} was not checked" in out
+
+
+def test_a_missing_path_is_wrong_usage(repo, verifier):
+    assert verifier("check", "nowhere") == (2, "", "error: nowhere: no such file or folder\n")
