@@ -39,6 +39,7 @@ def refresh(progress: Callable[[int, int], None] | None = None, *, accept: bool 
 
 
 def _refresh(progress: Callable[[int, int], None] | None, accept: bool) -> Refreshed:
+    from verifier.upstream.completeness import reject_truncated
     from verifier.upstream.fetch import fetch_copy
     from verifier.upstream.pages import Page
 
@@ -47,12 +48,14 @@ def _refresh(progress: Callable[[int, int], None] | None, accept: bool) -> Refre
     def while_waiting(page: Page | None, done: int, total: int) -> None:
         """Work that would otherwise follow the network: loading SQLAlchemy, and parsing."""
         timeline()
+        earlier_texts()
         if page:
             _ = page.blocks
         if progress:
             progress(done, total)
 
     last = stored()
+    earlier_texts = last.pages if last else dict
     copy = fetch_copy(
         environment.docs_url(),
         environment.platform_url(),
@@ -60,8 +63,9 @@ def _refresh(progress: Callable[[int, int], None] | None, accept: bool) -> Refre
         likely=[] if last else list(bundled().pages),
         seconds=_seconds(),
         on_page=while_waiting,
-        accept=accept,
     )
+    if not accept:
+        reject_truncated(copy, earlier_texts())
     merged = timeline().add(copy, environment.now(), "stored", accept)
     stored()  # writes the facts file
     facts = replace(merged.facts, docs=replace(merged.facts.docs, source="live"))

@@ -11,7 +11,7 @@ from verifier.environment import DEFAULT_DOCS_URL
 from verifier.facts.changes import changes_between
 from verifier.facts.extract import FAMILIES
 from verifier.facts.model import Change, Fact, Facts, PageIndex, raw
-from verifier.facts.plausibility import ESSENTIAL, implausible_loss
+from verifier.facts.plausibility import implausible_loss, missing_essential
 from verifier.text import version_key
 from verifier.upstream.copy import Copy, slug_of
 
@@ -42,6 +42,9 @@ def merge(reading: Facts, copy: Copy, previous: Facts | None, shipped: Facts | N
         _keep_unreadable(facts, copy, known, follows, accept)
         _fill_gaps(facts, known, bool(previous) or follows)
     facts.raw_pages = raw(_page_index(reading, copy, known))
+    if facts.unreadable:
+        # These are worked out from all families together, so one misread can put any of them wrong.
+        facts.facts = {key: fact for key, fact in facts.facts.items() if not key.startswith(_LEARNED)}
     _learn(facts, previous.facts if previous else {})
     read_here = set(facts.facts)
     if shipped and _same_site(copy, shipped):
@@ -94,7 +97,9 @@ def _keep_unreadable(facts: Facts, copy: Copy, known: Facts, follows_shipped: bo
         why = _failed_source(old if comparable else _core(old), new, copy)
         # Nobody is there to accept a removal in a mirror's history: one that lasts is taken as real.
         lasts = facts.docs.source == "imported" and family in known.unreadable
-        if not why and comparable and not accept and not lasts:
+        if not why and not accept:
+            why = missing_essential(old, new, copy)
+        if not why and not accept and comparable and not lasts:
             why = implausible_loss(old, new, copy)
         if not why:
             continue
@@ -117,15 +122,17 @@ def _failed_source(old: Keyed, new: Keyed, copy: Copy) -> str | None:
     if not copy.failed:
         return None
     sources = [slug_of(fact.url) for key, fact in [*old.items(), *new.items()] if not _is_gathered(key)]
-    if any(key in old and key not in new for key in ESSENTIAL):
-        sources += [slug for slug in sorted(copy.failed) if slug not in copy.pages]
     slug = next((slug for slug in sources if slug in copy.failed), None)
     return slug and f"page `{slug}` could not be read: {copy.failed[slug]}"
 
 
 def _fill_gaps(facts: Facts, known: Facts, comparable: bool) -> None:
     """No text can stand in for a page that was never read, so its share of gathered facts is kept."""
-    for key, old in known.facts.items() if facts.never_read and comparable else ():
+    if not facts.never_read:
+        return
+    names = sorted({*facts.vocabulary.names, *known.vocabulary.names})
+    facts.raw_vocabulary = raw(replace(facts.vocabulary, names=names))
+    for key, old in known.facts.items() if comparable else ():
         if _is_gathered(key) and isinstance(old.value, list):
             new = facts.facts.get(key, old)
             facts.facts[key] = replace(new, value=list(dict.fromkeys([*old.value, *new.value])))
@@ -164,7 +171,7 @@ def _drift(previous: Facts, facts: Facts) -> list[Change]:
     arrived = set(previous.never_read) - set(facts.never_read)
 
     def is_first_reading(key: str) -> bool:
-        if family_of(key) in previous.borrowed:
+        if family_of(key) in previous.borrowed or (previous.borrowed and key.startswith(_LEARNED)):
             return True
         fact = facts.facts.get(key)
         return bool(arrived and (_is_gathered(key) or (fact and slug_of(fact.url) in arrived)))

@@ -6,11 +6,10 @@ from verifier.errors import CannotVerify
 from verifier.facts.extract import FAMILIES
 from verifier.facts.model import Fact, Facts
 from verifier.text import version_key
-from verifier.upstream.copy import Copy, slug_of
+from verifier.upstream.copy import IF_REAL, Copy, slug_of
 
 # Every layout of the docs has had these. Other families came later, and an old copy simply lacks them.
-ESSENTIAL = ("hooks.events", "env.names", "settings.keys", "tools.names")
-IF_REAL = "if that is real, run `verifier fetch --accept`"
+ESSENTIAL = ("hooks.events", "hooks.handler_types", "env.names", "settings.keys", "tools.names")
 
 _MOST_NAMES_LOST = 0.25
 _MOST_FACTS_LOST = 0.5
@@ -47,6 +46,14 @@ def _nothing_read(copy: Copy) -> str:
     return "these pages are not the Claude Code docs: they list no hook events"
 
 
+def missing_essential(old: Mapping[str, Fact], new: Mapping[str, Fact], copy: Copy) -> str | None:
+    """The one comparison that holds between copies of any two dates."""
+    key = next((key for key in ESSENTIAL if key in old and key not in new), None)
+    for slug in (slug for slug in sorted(copy.failed) if key and slug not in copy.pages):
+        return f"`{key}` was not found, and page `{slug}` could not be read: {copy.failed[slug]}"
+    return key and f"the docs no longer give `{key}`; {IF_REAL}"
+
+
 def implausible_loss(old: Mapping[str, Fact], new: Mapping[str, Fact], copy: Copy) -> str | None:
     """Why the new facts of one family cannot be believed."""
     for key in (key for family in FAMILIES for key in family.core_sets if key in old):
@@ -54,12 +61,15 @@ def implausible_loss(old: Mapping[str, Fact], new: Mapping[str, Fact], copy: Cop
             return f"the docs no longer give `{key}`; {IF_REAL}"
         names = set(old[key].value)
         lost = len(names.difference(new[key].value))
-        if lost > max(_FEW_NAMES, len(names) * _MOST_NAMES_LOST):
+        # Over months many names are replaced while the set grows. A misread shrinks it, or finds another.
+        shrinks = len(names) - len(new[key].value) > len(names) * _MOST_NAMES_LOST
+        if lost > _FEW_NAMES and (shrinks or lost * 2 > len(names)):
             return f"`{key}` would lose {lost} of its {len(names)} names; {IF_REAL}"
     gone = [fact for key, fact in old.items() if key not in new]
     if len(gone) > max(_FEW_FACTS, len(old) * _MOST_FACTS_LOST) or not new:
         return f"{len(gone)} of its {len(old)} facts would go; {IF_REAL}"
-    vanished = [slug for fact in gone if (slug := slug_of(fact.url)) not in copy.pages | copy.moved]
+    present = copy.pages.keys() | copy.moved.keys()
+    vanished = [slug for fact in gone if (slug := slug_of(fact.url)) not in present]
     if len(vanished) > _FEW_FACTS:
         return f"page `{vanished[0]}` is gone, and {len(vanished)} facts with it; {IF_REAL}"
     return None

@@ -10,7 +10,7 @@ from verifier.errors import CannotVerify
 from verifier.store.tables import blobs, snapshots
 
 _LEVEL = 5
-_LARGEST_DIFFERENCE = 0.3  # of its compressed base; past that, a version becomes the next base
+_LARGEST_DIFFERENCE = 0.6  # of its compressed base; past that, a version becomes the next base
 
 
 def digest_of(data: bytes) -> str:

@@ -6,6 +6,7 @@ from verifier.upstream.pages import Page
 
 PLATFORM_SLUGS = ("about-claude/models/overview", "about-claude/model-deprecations")
 MAX_PAGE_BYTES = 16 * 2**20
+IF_REAL = "if that is real, run `verifier fetch --accept`"
 
 
 class Copy(Struct):

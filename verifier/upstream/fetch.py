@@ -15,7 +15,7 @@ from verifier.upstream.copy import PLATFORM_SLUGS, Copy
 from verifier.upstream.http import CONNECTIONS, Downloader, Failed, NotFound, Response
 from verifier.upstream.index import linked_pages, listed_pages, slug_at
 from verifier.upstream.pages import Page
-from verifier.upstream.vetting import is_html, is_not_found, vet
+from verifier.upstream.vetting import is_error_page, is_html, reject_impostors
 
 MAX_PAGES = 2000
 
@@ -32,7 +32,6 @@ def fetch_copy(
     likely: Collection[str],
     seconds: float,
     on_page: OnPage,
-    accept: bool = False,
 ) -> Copy:
     """The index cannot prove a page gone: `known` pages were there last time, `likely` ones may be."""
     base, auth = _without_credentials(docs_url)
@@ -40,7 +39,7 @@ def fetch_copy(
         crawl = _Crawl(base, _without_credentials(platform_url)[0], downloader, workers, on_page)
         crawl.read_index()
         crawl.fetch_all(known, likely)
-    vet(crawl.copy, crawl.titles, accept=accept)
+    reject_impostors(crawl.copy, crawl.titles)
     return crawl.copy
 
 
@@ -165,6 +164,6 @@ class _Crawl:
             response = Response(response.url, to_markdown(response.text))
             if not response.text:
                 raise NotFound("the response is an HTML page that holds no docs")
-        if is_not_found(response.text):
-            raise NotFound("the response is the site's `Page Not Found`")
+        if is_error_page(response.text):
+            raise NotFound("the response is the site's error page")
         return response

@@ -8,13 +8,14 @@ _EXPORT = pattern(r"(?ms)^export const [^\n]*[{(\[]\n.*?^[})\]]+;?$")
 _COMPONENT = pattern(r"(?ms)^( *)<([A-Z]\w*)\b([^\n]*?)(?<!/)>\n(.*?)^\1</\2>$")
 _ATTRIBUTE = pattern(r'(\w+)="([^"]*)"')
 _HTML_HEADING = pattern(r'<h(\d) id="([^"]*)">\s*(.*?)\s*</h\1>')
-_EMPTY_ANCHOR = pattern(r'<(?:span|a) id="[^"]*" ?/>')
-_PADDING = pattern(r"   +\|")
+# To Markdown, a script that closes itself is HTML that runs to the end of the page.
+_EMPTY_TAG = pattern(r'<(?:(?:span|a) id="[^"]{0,200}" ?|script [^<>\n]{0,300})/>')
+_PADDING = pattern(r"   (?<!    ) *\|")
 
 
 def to_markdown(text: str) -> str:
     """Components become what the site's newer format has in their place, so both read alike."""
-    text = _PADDING.sub(" |", _EMPTY_ANCHOR.sub("", _EXPORT.sub("", text)))
+    text = _PADDING.sub(" |", _EMPTY_TAG.sub("", _EXPORT.sub("", text)))
     text = _HTML_HEADING.sub(lambda found: f"{'#' * int(found[1])} {found[3]} {{#{found[2]}}}", text)
     return _unwrapped(text)
 

@@ -13,7 +13,7 @@ from verifier.errors import UsageError
 from verifier.text import pattern
 from verifier.upstream.copy import MAX_PAGE_BYTES, PLATFORM_SLUGS, Copy
 from verifier.upstream.pages import Page
-from verifier.upstream.vetting import vet
+from verifier.upstream.vetting import reject_impostors
 
 # Mirrors keep `en/agent-sdk/hooks` as docs/agent-sdk__hooks.md or as docs/en/agent-sdk/hooks.md.
 _FILE = pattern(r"100\d+ blob (\w+) +(\d+)\t(docs|platform)/(en/)?([\w./-]+)\.md")
@@ -48,7 +48,7 @@ class Mirror:
             for slug, blob in files.items()
         }
         copy = Copy(DEFAULT_DOCS_URL, {page.slug: page for page in self._pages.values()})
-        vet(copy, {})
+        reject_impostors(copy, {})
         return copy
 
     def _files(self, commit: str) -> dict[str, str]:
