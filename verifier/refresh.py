@@ -1,6 +1,7 @@
 """Fetch the live docs, and store what they say."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 
@@ -12,6 +13,7 @@ from verifier.errors import CannotVerify, UsageError
 from verifier.facts.bundled import bundled
 from verifier.facts.model import Change, Facts, Snapshot
 from verifier.store.at_hand import at_hand, open_timeline, stored
+from verifier.text import listed
 
 DEFAULT_SECONDS = 35
 
@@ -73,9 +75,12 @@ def _refresh(progress: Callable[[int, int], None] | None, accept: bool) -> Refre
 
 
 def _unreadable(facts: Facts) -> list[str]:
+    families = defaultdict(list)
+    for family, why in facts.unreadable.items():
+        families[why, facts.kept_from[family]].append(family)
     return [
-        f"`{family}` is unreadable and keeps its values of {facts.kept_from[family]}: {why}"
-        for family, why in facts.unreadable.items()
+        f"the {listed(names)} facts are unreadable, and keep their values of {date}: {why}"
+        for (why, date), names in families.items()
     ]
 
 

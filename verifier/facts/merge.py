@@ -7,7 +7,6 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import replace
 
-from verifier.environment import DEFAULT_DOCS_URL
 from verifier.facts.changes import changes_between
 from verifier.facts.extract import FAMILIES
 from verifier.facts.model import Change, Fact, Facts, PageIndex, raw
@@ -80,12 +79,9 @@ def _same_site(copy: Copy, shipped: Facts) -> bool:
 
 
 def _follows(reading: Facts, copy: Copy, shipped: Facts) -> bool:
-    """Whether the copy is a later one of the docs that were bundled, and so should say no less."""
-    if not _same_site(copy, shipped):
-        return False
-    if not reading.docs.cli_version:
-        return copy.origin == DEFAULT_DOCS_URL
-    return version_key(reading.docs.cli_version) >= version_key(shipped.docs.cli_version or "")
+    """Whether the copy may be a later one of the docs that were bundled, and so should say no less."""
+    version, shipped_version = reading.docs.cli_version, shipped.docs.cli_version or ""
+    return _same_site(copy, shipped) and (not version or version_key(version) >= version_key(shipped_version))
 
 
 def _keep_unreadable(facts: Facts, copy: Copy, known: Facts, follows_shipped: bool, accept: bool) -> None:

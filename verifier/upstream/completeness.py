@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from verifier.text import pattern
-from verifier.upstream.copy import IF_REAL, PLATFORM_SLUGS, Copy
+from verifier.upstream.copy import IF_REAL, PLATFORM_SLUGS, Copy, slug_of
 from verifier.upstream.pages import Page, anchor
 
 _MOST_CUT_CLEANLY = 0.25  # of a page's end, in an edit that touches nothing else
@@ -31,8 +31,7 @@ class _Signs:
         self._linked: dict[str, set[str]] = defaultdict(set)
         for page in pages:
             for url, section in _SECTION_LINK.findall(page.text):
-                target = url.rpartition("/en/")[2].removeprefix("docs/claude-code/").removesuffix(".md")
-                self._linked[target or page.slug].add(section)
+                self._linked[slug_of(url) or page.slug].add(section)
 
     def of_a_cut(self, page: Page, earlier: str) -> str | None:
         is_abrupt = self._lines_end and not page.text.endswith("\n") and page.slug not in PLATFORM_SLUGS

@@ -30,4 +30,5 @@ class Copy(Struct):
 
 
 def slug_of(url: str) -> str:
-    return url.partition("#")[0].rpartition("/en/")[2]
+    """Until November 2025, links read /en/docs/claude-code/hooks."""
+    return url.partition("#")[0].rpartition("/en/")[2].removeprefix("docs/claude-code/").removesuffix(".md")

@@ -148,10 +148,13 @@ class _Crawl:
         base = self._platform if slug in PLATFORM_SLUGS else self._base
         try:
             response = self._markdown(f"{base}/en/{slug}.md")
-        except NotFound:
+        except NotFound as no_markdown:
             if slug not in self.titles:
                 raise
-            response = self._markdown(f"{base}/en/{slug}")
+            try:
+                response = self._markdown(f"{base}/en/{slug}")
+            except NotFound:
+                raise no_markdown from None
         if not (target := slug_at(response.url, base)):
             raise NotFound("it redirects out of the docs")
         return Page(slug if slug in PLATFORM_SLUGS else target, f"{base}/en/{target}", response.text)

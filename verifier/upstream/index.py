@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 
 from verifier.environment import DEFAULT_DOCS_URL
 from verifier.text import pattern
+from verifier.upstream.copy import slug_of
 
 _MOST_INDEXES = 50
 _ENTRY = pattern(r"(?m)^[ \t]{0,12}[-*] \[([^\n]{0,300}?)\]\(([^()\s]{1,500})\)")
 _LINK = pattern(r'(?:\]\(|href=")([^()\s"]{1,500})')
-_PAGE = pattern(r"/en/((?:[\w-][\w.-]*/)*[\w-][\w.-]*?)(?:\.md)?/?")
+_PAGE = pattern(r"/en(?:/[\w-][\w.-]*)+")
 # An index under a language code other than `en` lists translations.
 _INDEX = pattern(r"/_llms/(?!(?!en)[a-z]{2}(?:-[A-Za-z]{2,4})?[./])(?:[\w-]+/)*[\w-]+\.(?:md|txt)")
 
@@ -32,8 +33,8 @@ def linked_pages(text: str, base: str) -> Iterator[str]:
 
 
 def slug_at(url: str, base: str) -> str | None:
-    found = _PAGE.fullmatch(_path(url, base))
-    return found[1] if found else None
+    path = _path(url, base).removesuffix("/")
+    return slug_of(path) if _PAGE.fullmatch(path) else None
 
 
 def _path(url: str, base: str) -> str:
