@@ -1,11 +1,13 @@
 """The real docs: every layout, the newer format, and changes of layout that may yet come."""
 
 import re
+import tarfile
 
 import pytest
 
-from tests.corpus import needs_corpus, pages
+from tests.corpus import SHARED, needs_corpus, pages
 from tests.facts.reference.reading import read, real
+from verifier.upstream import html
 
 pytestmark = needs_corpus
 
@@ -20,6 +22,11 @@ REFERENCES = (
     "permissions",
     "changelog",
 )
+
+
+def differences(found, expected):
+    pairs = {key: (found.get(key), expected.get(key)) for key in found | expected}
+    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
 
 
 def test_the_newest_copy():
@@ -74,7 +81,7 @@ def test_each_layout(date, key, has, lacks):
 
 
 def test_the_newer_format_changes_nothing():
-    assert read(pages(november=True)) == real()
+    assert differences(read(pages(november=True)), real()) == {}
 
 
 def renamed(texts):
@@ -112,10 +119,18 @@ def split(texts):
 def test_a_change_of_layout_changes_nothing(change):
     texts = dict(pages())
     change(texts)
-    found = read(texts)
-    assert {key: found.get(key) for key in {*found, *real()} if found.get(key) != real().get(key)} == {}
+    assert differences(read(texts), real()) == {}
 
 
 def test_a_short_table_of_a_guide_does_not_stand_in_for_a_missing_reference():
     values = read({slug: text for slug, text in pages().items() if slug not in REFERENCES})
     assert [key for key in ("env.names", "settings.keys", "version.latest") if key in values] == []
+
+
+def test_html_gives_what_markdown_gives():
+    texts = dict(pages("2025-10-08"))
+    with tarfile.open(SHARED / "corpus" / "samples.tar.xz") as samples:
+        for slug in ("settings", "cli-reference", "model-config", "sub-agents", "hooks"):
+            name = next(name for name in samples.getnames() if name.endswith(f"2025-10-08/{slug}.html"))
+            texts[slug] = html.to_markdown(samples.extractfile(name).read().decode())
+    assert differences(read(texts), real("2025-10-08")) == {}

@@ -78,7 +78,7 @@ def test_names_outside_the_table_are_only_mentioned_and_denied_ones_not_at_all()
     guide = "Set `GUIDE_PORT=1`. There is no `MADE_UP` variable, and `NOT_REAL` doesn't exist."
     values = variables("`NEW_NAME` | Stops it. The older name `OLD_NAME` is also accepted", guide=guide)
     assert values["env.names"] == ["DISABLE_TELEMETRY", "MCP_TIMEOUT", "NEW_NAME"]
-    assert values["env.mentioned"] == ["GUIDE_PORT", "OLD_NAME"]
+    assert set(values["env.mentioned"]) == {*values["env.names"], "GUIDE_PORT", "OLD_NAME"}
     assert values["env.aliases"] == {"OLD_NAME": "NEW_NAME"}
 
 

@@ -121,3 +121,26 @@ def test_older_sub_tables_come_out_dotted():
     }
     assert values["settings.sandbox.members"] == ["excludedCommands", "net"]
     assert "settings.box.members" not in values
+
+
+def test_a_removed_key_may_have_lost_its_bullets():
+    values = reference(
+        section("glow"), "### `gone`\n\n> [!WARNING]\n>\n> Removed in v1.2.3, with its tool.\n"
+    )
+    assert under("settings.gone", values) == {"status": "removed", "removed_in": "1.2.3"}
+
+
+def test_a_repository_may_still_turn_a_key_off():
+    values = reference(
+        section("glow", "`User or managed`. A `false` in a repository file still turns it off.")
+    )
+    assert values["settings.glow.value_scopes"] == {"false": EVERY_FILE}
+
+
+def test_the_index_alone_may_say_that_a_key_is_deprecated():
+    values = reference(section("old"), index=["`old` | Deprecated; use `glow` for the light | Any file"])
+    assert (values["settings.old.status"], values["settings.old.replacement"]) == ("deprecated", "glow")
+
+
+def test_an_index_without_sections_still_gives_scopes():
+    assert reference(index=["`glow` | Turn the light on | Managed"])["settings.glow.scope"] == ["managed"]

@@ -124,3 +124,9 @@ def test_any_phrase_gives_a_consistent_shape(words):
     found = dict(shape("".join(words)))
     assert set(found.get("required", [])) <= set(found.get("members", []))
     assert "values" not in found or found["type"] == "string"
+
+
+def test_a_later_sentence_may_allow_another_form():
+    found = dict(shape("array of objects, each with an `a` string. An entry can instead be a string"))
+    assert found == {"type": "array", "members": ["a"], "a.type": "string"}
+    assert dict(shape("number of days. The key can also be a date")) == {}

@@ -22,7 +22,7 @@ _LANDMARKS = (
     "--verbose",
 )
 _FLAG = pattern(r"--?[A-Za-z][\w-]*")
-_FLAG_IN_PROSE = pattern(r"`(?:-\w, )?(--[A-Za-z][\w-]*)")
+_FLAG_IN_PROSE = pattern(r"`(?:-\w, )?(--[A-Za-z][\w-]*\w)(?![\w*-])")
 _INVOCATION = pattern(r"claude(?<![\w./@-]claude) ((?:[^\n`|;&\\]|\\\n){1,400})")
 _QUOTED = pattern(r"\"[^\"]*\"|'[^']*'| -- .*(?s:.*)")
 _FLAG_IN_COMMAND = pattern(r"(?<![\w-])--[A-Za-z][\w-]*")

@@ -24,6 +24,7 @@ _LANDMARKS = (
 )
 _NAME = pattern(r"[A-Z][A-Z0-9_]{2,}")
 _MENTION = pattern(r"`(?:export |\$\{?)?([A-Z][A-Z0-9]*_[A-Z0-9_]*[A-Z0-9])[`=}]")
+_PLACEHOLDERS = ("MY_", "YOUR_", "EXAMPLE_")
 _OLDER_NAME = pattern(
     r"(?:older|legacy|former|previous) name,? `([A-Z0-9_]+)`,? (?:is (?:also|still)|still|also)"
 )
@@ -82,10 +83,10 @@ def _items(blocks: list[Block]) -> Iterator[Block]:
 
 
 def _mentioned(site: Site, listed: set[str], table: Table) -> Extracted:
-    if others := {name for page in site.pages.values() for name in _mentions(page)} - listed:
-        yield "env.mentioned", name_set(others, table)
+    """The listed ones too, so that a variable which gains a row is not reported as lost."""
+    yield "env.mentioned", name_set(listed.union(*map(_mentions, site.pages.values())), table)
 
 
 @per_page
 def _mentions(page: Page) -> set[str]:
-    return affirmed(page, _MENTION)
+    return {name for name in affirmed(page, _MENTION) if not name.startswith(_PLACEHOLDERS)}

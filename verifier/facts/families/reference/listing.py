@@ -47,19 +47,14 @@ def listing(
     """The family's main table, then those that continue it, on its page or on others.
 
     Landmarks are long-lived names. They only tell the family's table from others, and none is assumed.
+    `prefer` are the slugs of its reference page: the present one, then earlier ones.
     """
-    pages = sorted(
-        (page for page in site.pages.values() if len(cell_openings(page).intersection(landmarks)) > 1),
-        key=lambda page: (
-            page.slug not in prefer,
-            -len(cell_openings(page).intersection(landmarks)),
-            page.slug,
-        ),
-    )
-    for page in pages:
-        found = list(tables([page], is_name))
+    held = {page: len(cell_openings(page).intersection(landmarks)) for page in site.pages.values()}
+    for page in sorted(held, key=lambda page: (page.slug not in prefer, -held[page], page.slug)):
+        fewest = 1 if page.slug == prefer[0] else 2
+        found = list(tables([page], is_name)) if held[page] >= fewest else []
         main = max(found, key=lambda table: (_count(table, landmarks), len(table.rows)), default=None)
-        if main and _count(main, landmarks) > 1:
+        if main and _count(main, landmarks) >= fewest:
             alike = [table for table in found if table is not main and _alike(table, main)]
             parts = [main, *alike, *_moved_parts(site, main, landmarks, is_name)]
             # With the reference page missing, a guide's short table must not pass for the whole list.

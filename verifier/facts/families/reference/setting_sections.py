@@ -1,7 +1,10 @@
 """A setting's own section: a heading, some prose, and bullets for its scope, type and default."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import takewhile
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,25 +21,35 @@ from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
 
+FILES = ["user", "project", "local", "managed"]
 KEY = pattern(r"\$?[a-z]\w*(?:\.\w+)*")
 
 _HEADING = pattern(r"`?(\$?[a-z]\w*(?:\.\w+)*)`?(?: \{#.*\})?")
 _LABELLED = pattern(r"\*\*([A-Z][\w -]{1,30}?):?\*\*:? (.*)")
 _SCOPE_WORDS = pattern(r"(?:(?:user|project|local|managed)(?:,? or |,? and |, |$))+")
-FILES = ["user", "project", "local", "managed"]
-_DEFAULT = pattern(r"`([^`]+)`(?!,? or\b| (?:on|for|in|when|if)\b)")
+_DEFAULT = pattern(
+    r"`([^`]+)`(?!,? or\b| (?:on|for|in|when|if)\b)|unset, so Claude Code (?:uses|follows) `([^`]+)`$"
+)
 _ALSO_WRITTEN = pattern(r"also write this key as `([\w.]+)`|Also accepted under `\w+` as `([\w.]+)`")
 _NOT_FROM_REPOSITORY = pattern(
     r"(?:(?:`[^`]+`,? (?:and )?){1,5}do(?:es)?n't take effect"
     r"|Claude Code ignores an? `(?:true|false|\"\w+\")`)"
     r" from project or local"
 )
+_STILL_TURNS_OFF = pattern(
+    r"(?:repository|project or local)[^.]{0,60} (?:still turns it|turns the feature) off"
+)
 _ONLY_FROM_MANAGED = pattern(r"Claude Code honors `\"\w+\"` only from a managed source")
+
+
+class _Bullet(NamedTuple):
+    text: str
+    nested: list[str]
 
 
 class Section(Struct, frozen=True):
     entry: Entry  # its text is the prose above the bullets
-    labelled: dict[str, tuple[str, list[str]]]  # by label: a bullet's text, and that of the bullets under it
+    labelled: dict[str, _Bullet]  # by label; empty for one that the section lacks
     blocks: list[Block]
 
 
@@ -52,10 +65,11 @@ def _sections(page: Page) -> list[Section]:
     found = []
     for heading, blocks in _key_headings(page):
         labelled = _labelled(blocks)
-        if "scope" in labelled and "type" in labelled:
-            lead = [block.text for block in blocks[: _first_item(blocks)] if block.kind == "paragraph"]
-            name = heading.text.partition(" ")[0].strip("`")
-            found.append(Section(Entry(name, shown(" ".join(lead)), page, heading), labelled, blocks))
+        lead = (block.text for block in takewhile(lambda block: block.kind == "paragraph", blocks))
+        entry = Entry(heading.text.partition(" ")[0].strip("`"), shown(" ".join(lead)), page, heading)
+        # A removed key may keep its section but lose the bullets.
+        if ("scope" in labelled and "type" in labelled) or entry.text.startswith("Removed in "):
+            found.append(Section(entry, labelled, blocks))
     return found
 
 
@@ -70,12 +84,8 @@ def _key_headings(page: Page) -> Iterator[tuple[Block, list[Block]]]:
     yield from under.items()
 
 
-def _first_item(blocks: list[Block]) -> int:
-    return next(index for index, block in enumerate(blocks) if block.kind == "item")
-
-
-def _labelled(blocks: list[Block]) -> dict[str, tuple[str, list[str]]]:
-    found: dict[str, tuple[str, list[str]]] = {}
+def _labelled(blocks: list[Block]) -> dict[str, _Bullet]:
+    found: dict[str, _Bullet] = defaultdict(lambda: _Bullet("", []))
     bullets: list[str] = []
     for block in blocks:
         if block.kind == "item" and block.depth > 1:
@@ -83,7 +93,7 @@ def _labelled(blocks: list[Block]) -> dict[str, tuple[str, list[str]]]:
         else:
             bullets = []
             if block.kind == "item" and (label := _LABELLED.match(block.text)):
-                found.setdefault(label[1].lower(), (shown(label[2]), bullets))
+                found.setdefault(label[1].lower(), _Bullet(shown(label[2]), bullets))
     return found
 
 
@@ -103,19 +113,19 @@ def section_facts(section: Section) -> Iterator[tuple[str, Fact]]:
     entry, prefix = section.entry, f"settings.{section.entry.name}"
     yield from status_facts(prefix, entry)
 
-    scope = section.labelled["scope"][0]
+    scope = section.labelled["scope"].text
     if files := scopes(scope):
         yield f"{prefix}.scope", entry.fact(files, f"Scope: {scope}")
     yield from _value_scopes(section)
     yield from _shape_facts(section)
 
-    default = section.labelled.get("default", ("", []))[0]
+    default = section.labelled["default"].text
     if literal := _DEFAULT.match(default):
-        yield f"{prefix}.default", entry.fact(decoded(literal[1]), f"Default: {default}")
+        yield f"{prefix}.default", entry.fact(decoded(literal[1] or literal[2]), f"Default: {default}")
 
 
 def _value_scopes(section: Section) -> Iterator[tuple[str, Fact]]:
-    """Values that count in fewer files than the key does, each with the files in which it counts."""
+    """Values that count in other files than the key does, each with the files in which it counts."""
     by_value: dict[str, list[str]] = {}
     quotes = []
     texts = (
@@ -128,6 +138,9 @@ def _value_scopes(section: Section) -> Iterator[tuple[str, Fact]]:
             files = ["user", "managed"] if "project or local" in found[0] else ["managed"]
             by_value |= dict.fromkeys(literals(markdown.code_spans(found[0])), files)
             quotes.append(sentence)
+    for sentence in filter(_STILL_TURNS_OFF.search, sentences(section.labelled["scope"].text)):
+        by_value["false"] = FILES
+        quotes.append(sentence)
     if by_value:
         yield f"settings.{section.entry.name}.value_scopes", section.entry.fact(by_value, " ".join(quotes))
 
@@ -139,18 +152,21 @@ def _shape_facts(section: Section) -> Iterator[tuple[str, Fact]]:
         return
     phrase = spelled_out(phrase, bullets)
     found = {path: section.entry.fact(value, f"Type: {phrase}") for path, value in shape(phrase)}
-    # A table of further fields, each with its type.
-    for table in (
-        tables_among(section.entry.page, section.blocks, KEY.fullmatch) if "members" in found else ()
-    ):
+    if "members" in found:
+        _add_tabled_members(found, section)
+    for value in example_values(section.entry.name, section.blocks):
+        widen(found, value)
+    yield from ((f"settings.{section.entry.name}.{path}", value) for path, value in found.items())
+
+
+def _add_tabled_members(found: dict[str, Fact], section: Section) -> None:
+    """From a table of further fields, each with its type."""
+    for table in tables_among(section.entry.page, section.blocks, KEY.fullmatch):
         if (column := table.column(lambda cell: dict(shape(shown(cell))))) is not None:
             found["members"] = replace(found["members"], value=found["members"].value + table.names)
             for row in table.rows:
                 for path, value in shape(cell := shown(row.others[column])):
                     found[f"{row.names[0]}.{path}"] = fact(value, table.page, table.block, cell)
-    for value in example_values(section.entry.name, section.blocks):
-        widen(found, value)
-    yield from ((f"settings.{section.entry.name}.{path}", value) for path, value in found.items())
 
 
 def other_names(section: Section) -> list[str]:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
-from verifier.facts.families.reference.listing import Entry, entries, listing, shown
+from verifier.facts.families.reference.listing import Entry, entries, listing
 from verifier.facts.families.reference.setting_sections import (
     KEY,
     decoded,
@@ -15,7 +16,7 @@ from verifier.facts.families.reference.setting_sections import (
     sections,
 )
 from verifier.facts.families.reference.wording import closed_values, stated_default, status_facts
-from verifier.facts.family import Disagreement, Extracted
+from verifier.facts.family import Disagreement, Extracted, fact
 from verifier.facts.model import Fact
 from verifier.facts.tables import Table, tables
 from verifier.text import pattern
@@ -42,36 +43,38 @@ def extract(site: Site) -> Extracted:
     described = sections(site)
     if not found and not described:
         return
-    listed = _indexed(found) if described else _tabled(found)
-    listed = {section.entry.name: section.entry for section in described} | listed
-    first = entries(found[:1])[0] if found else described[0].entry
+    indexed = bool(described) or found[0].column(scopes) is not None
+    listed = {entry.name: entry for entry in entries(found)} if indexed else _tabled(found)
+    listed |= {section.entry.name: section.entry for section in described if section.entry.name not in listed}
+    first = next(iter(listed.values()))
     yield "settings.keys", Fact(sorted(listed), first.page.link(first.block))
-
-    facts: dict[str, Fact] = {}
-    for section in described:
-        for key, value in section_facts(section):
-            facts.setdefault(key, value)
-    yield from _with_listed_members(facts, listed)
     if aliases := {name: section.entry.name for section in described for name in other_names(section)}:
         yield "settings.aliases", Fact(dict(sorted(aliases.items())), first.page.url)
-    yield from _from_index(found, facts) if described else _from_rows(listed)
+
+    facts: dict[str, Fact] = {}
+    for key, value in chain(*map(section_facts, described), _statuses(listed)):
+        # Either the section or the row may be the one to say that a key is no longer current.
+        if key not in facts or (key.endswith(".status") and facts[key].value == "current" != value.value):
+            facts[key] = value
+    yield from _with_listed_members(facts, listed)
+    yield from _scopes_in_index(found, facts) if indexed else _from_rows(listed)
 
 
-def _indexed(found: list[Table]) -> dict[str, Entry]:
-    return {entry.name: entry for entry in entries(found)}
+def _statuses(listed: dict[str, Entry]) -> Iterator[tuple[str, Fact]]:
+    for name, entry in listed.items():
+        yield from status_facts(f"settings.{name}", entry)
 
 
-def _from_index(found: list[Table], facts: dict[str, Fact]) -> Extracted:
-    """What the index says counts for a key with no section of its own."""
+def _scopes_in_index(found: list[Table], facts: dict[str, Fact]) -> Extracted:
+    """They count for a key whose own section gives none."""
     for table in found:
         column = table.column(scopes)
-        for row, entry in zip(table.rows, entries([table]), strict=False):
-            key = f"settings.{entry.name}"
-            yield from status_facts(key, entry)
+        for row in table.rows:
             if column is not None and (scope := scopes(row.others[column])):
-                yield f"{key}.scope", entry.fact(scope, shown(row.others[column]))
-                if (own := facts.get(f"{key}.scope")) and own.value != scope:
-                    yield Disagreement(f"the index and the entry of `{entry.name}` give different scopes")
+                key = f"settings.{row.names[0]}.scope"
+                yield key, fact(scope, table.page, table.block, row.others[column])
+                if key in facts and facts[key].value != scope:
+                    yield Disagreement(f"the index and the entry of `{row.names[0]}` give different scopes")
 
 
 def _tabled(found: list[Table]) -> dict[str, Entry]:
@@ -109,7 +112,6 @@ def _parents(key: str) -> Iterator[str]:
 
 def _from_rows(listed: dict[str, Entry]) -> Extracted:
     for name, entry in listed.items():
-        yield from status_facts(f"settings.{name}", entry)
         if _MANAGED_ONLY.match(entry.text):
             yield f"settings.{name}.scope", entry.fact(["managed"])
         elif entry.block.rows and entry.block.heading and "global config" in entry.block.heading.text.lower():

@@ -14,6 +14,7 @@ from verifier.text import pattern
 Shape = Iterator[tuple[str, Any]]
 """Attributes by their path below the key: `type`, `members`, `mode.values`, `*.type` for each element."""
 
+_LONGEST_PHRASE = 3000
 _SYNONYMS = {"integer": "number", "map": "object", "list": "array", "true": "boolean", "false": "boolean"}
 _TYPE = r"(?i:(boolean|string|number|integer|array|list|object|map))"
 _ONE_TYPE = pattern(
@@ -22,6 +23,10 @@ _ONE_TYPE = pattern(
 )
 _EXPLANATION = pattern(r"(?<=[`)*]): ")
 _ALTERNATIVE = pattern(r"[,;] (?:or )?| or | also accepts | accepts ")
+# A later sentence that allows one more form, of the elements or else of the whole.
+_ANOTHER_FORM = pattern(
+    r"\. ((?:An|Each) (?:entry|element|item) )?[^.]{0,60}\b(?:instead|also) (?:be|takes?|set)\b"
+)
 _PARTS = pattern(r" (?:with|mapping|keyed|whose) |^map of ")
 
 # Possessive, so that a list which goes on cannot pass as a shorter one.
@@ -57,7 +62,10 @@ def spelled_out(phrase: str, bullets: list[str]) -> str:
 
 
 def shape(phrase: str) -> Shape:
-    if not (types := _types(phrase)):
+    if len(phrase) > _LONGEST_PHRASE or not (types := _types(phrase)):
+        return
+    another = _ANOTHER_FORM.search(phrase)
+    if another and not another[1]:
         return
     yield "type", " or ".join(types)
     if types == ["string"] and (closed := _CLOSED.match(phrase)) and not _OPENS_UP.search(closed[2] or ""):
@@ -68,7 +76,7 @@ def shape(phrase: str) -> Shape:
         yield from _members(listed[1])
     elif types == ["array"] and (each := _EACH.search(phrase)):
         yield from _values("*.values", each[1])
-    if types == ["array"] and (elements := _ELEMENTS.match(phrase)):
+    if types == ["array"] and not another and (elements := _ELEMENTS.match(phrase)):
         yield "*.type", elements[1]
 
 

@@ -28,8 +28,8 @@ _ONE_NAME = pattern(r"[\[*]*`([^`\s]+)")
 _VERSIONED = pattern(r" v\d")
 # A sentence to itself. "Opening finished sessions requires ..." is about one behaviour.
 _REQUIRES = pattern(
-    r"(?:Requires|Available in|Added in|This (?:key|field|event|setting|flag) requires) "
-    rf"(?:Claude Code )?v{VERSION}(?: (?:or|and) later)?(?:\.?$|,? and (?!later))"
+    r"(?:Requires|Available in|Added in|Th(?:e|is) (?:key|variable|event|setting|flag|field) requires)"
+    rf" (?:Claude Code )?v{VERSION}(?: (?:or|and) later)?(?:\.?$|,? and (?!later))"
 )
 _OFFERS_A_VALUE = ("Set to `", "Set it to `")
 
@@ -97,6 +97,8 @@ def _descriptions(page: Page) -> Iterator[tuple[Block, list[str], str]]:
     for before, block in pairwise(page.blocks):
         if block.kind == "paragraph" and before.kind == "heading" and _VERSIONED.search(block.text):
             yield block, cell_names(before.text.partition(" {#")[0]), block.text
+        elif block.heading and block.text.startswith(("The key requires", "This key requires")):
+            yield block, cell_names(block.heading.text), block.text
     for block in page.blocks:
         versioned = [(row, cell) for row in block.rows[1:] for cell in row if _VERSIONED.search(cell.text)]
         column = _name_column(block) if versioned else 0

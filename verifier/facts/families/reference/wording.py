@@ -21,7 +21,8 @@ _REPLACEMENT = pattern(
 _ITEM = r"`[^`]{1,60}`(?: \([^()]{0,120}\))?"
 _LIST = rf"{_ITEM}(?:(?:,| or|, or| and|, and) {_ITEM})+"
 _CLOSED_LIST = pattern(
-    rf"(?:\b(?:[Vv]alues|[Oo]ptions|Choices):|\b[Oo]ne of:?|^Accepts|^Valid values are) ({_LIST})(.{{0,200}})"
+    rf"(?:\b(?:[Vv]alues|[Oo]ptions|Choices):|\b[Oo]ne of:?|(?:^|\) )Accepts|^Valid values are)"
+    rf" ({_LIST})(.{{0,200}})"
 )
 _FURTHER_VALUES = pattern(
     rf"(?:[Ss]et (?:it |this )?to|[Pp]ass|[Aa]lso accepts) ({_ITEM}(?:(?:,|,? or|,? and) {_ITEM})*)"
