@@ -24,6 +24,7 @@ _WINDOW_SUFFIX = pattern(r"\[\w+\]$")
 # Bedrock, Vertex and gateways have their own ids, and their own retirement dates.
 _PROVIDER_FORM = pattern(r"[/:@]|anthropic\.|-v\d+$")
 _SNAPSHOT_SUFFIX = pattern(r"-(?:\d{8}|latest)$")
+_VERSION_FIRST = pattern(r"claude-\d")
 _WORD = pattern(r"[a-z]+")
 
 
@@ -72,7 +73,8 @@ def _ids_spelled(name: str, facts: Facts) -> list[str]:
     ids = facts.names("models.ids")
     if name in ids:
         return [name]
-    short = name.removesuffix("-latest").removesuffix("-0")
+    # Only the ids that put the version first ever had a `-latest` form.
+    short = name.removesuffix("-latest") if _VERSION_FIRST.match(name) else name.removesuffix("-0")
     return sorted(known for known in ids if _SNAPSHOT_SUFFIX.sub("", known) == short)
 
 
@@ -115,6 +117,9 @@ def _unknown(written: str, name: str, facts: Facts) -> ModelFault | None:
     family = next((word for word in _WORD.findall(name) if word in families), None)
     # `team-haiku-eu` is someone's own deployment.
     if not ids or not aliases or (family and not name.startswith("claude") and not _release(name)):
+        return None
+    # The page of aliases can be ahead of the pages of ids.
+    if name == f"claude {facts.value(f'models.alias.{family}')}".lower().replace(" ", "-").replace(".", "-"):
         return None
     in_service = [known for known in releases if facts.value(f"models.id.{known}.status") == "current"]
     meant = next((known for known in in_service if releases[known] == _release(name)), None)

@@ -1,5 +1,7 @@
 """Limits on settings and variables beyond their types: ranges, forms of path, and where they are ignored."""
 
+from itertools import takewhile
+
 from verifier import markdown
 from verifier.facts.families.permissions import passages, sentences_with
 from verifier.facts.family import Extracted, Family, fact
@@ -25,6 +27,8 @@ _LISTED_VALUES = pattern(r"Values: ((?:`\w+`(?: \(default\))?(?:, or |, )?)+)(?:
 _NEVER_FROM_SETTINGS = pattern(
     r"ignores a copy delivered through a settings|never from a settings file|`env` blocks can't set it"
 )
+_ARRAY_OF_TEXTS = pattern(r"array of (?:\w+ ){1,3}(?:paths|patterns|names|IDs)\b")
+_QUOTED = pattern(r'`"([^"]+)"')
 _SOURCE_ITEM = pattern(r"`(\w+)`: an? [^:]{1,150}, with `(\w+)`")
 _SOURCE_ROW = pattern(r'\{ "source": "([\w-]+)"(?:, "(\w+)")?')
 _REPLACES = pattern(r"replaces the deprecated `(\w+)`")
@@ -50,8 +54,19 @@ def _setting_types(site: Site) -> Extracted:
         for words, form in _PATH_FORMS.items():
             if phrase.startswith(f"string, {words}"):
                 yield f"{prefix}.path", fact(form, page, block, text)
+        if _ARRAY_OF_TEXTS.match(phrase):
+            yield f"{prefix}.*.type", fact("string", page, block, text)
+        if values := _values_with_forms(page.blocks, block) if phrase == "string, one of:" else []:
+            yield f"{prefix}.values", fact(values, page, block, text)
         if "each with exactly one key" in phrase:
             yield f"{prefix}.one_key", fact(True, page, block, text)
+
+
+def _values_with_forms(blocks: list[Block], lead: Block) -> list[str]:
+    """The values under `lead`, where some are forms such as `custom:<slug>` and so no closed set."""
+    bullets = takewhile(lambda block: block.depth > lead.depth, blocks[blocks.index(lead) + 1 :])
+    values = [value for bullet in bullets for value in _QUOTED.findall(bullet.text.partition("`: ")[0])]
+    return values if any("<" in value for value in values) else []
 
 
 _STATEMENTS: list[tuple[str, object, tuple[str, ...]]] = [

@@ -25,6 +25,10 @@ def _may_hold_settings(document: Document) -> bool:
     )
 
 
+def _may_be_loaded_json(document: Document) -> bool:
+    return document.is_json and (document.role.kind != "other" or document.derived(_may_hold_settings))
+
+
 def _settings_with(*words: str) -> Callable[[Document], bool]:
     return lambda document: (
         document.derived(_may_hold_settings) and any(word in document.text for word in words)
@@ -39,7 +43,7 @@ def _may_name_a_model(document: Document) -> bool:
 
 
 GATES: list[Gate] = [
-    (lambda document: document.is_json and document.role.kind != "other", ("json_faults",)),
+    (_may_be_loaded_json, ("json_faults",)),
     (_settings_with('"'), ("keys", "scopes", "values", "ineffective")),
     (lambda document: ".claude.json" in document.text or ".claude.json" in document.path, ("global_config",)),
     (_settings_with("Marketplaces"), ("marketplaces",)),

@@ -49,7 +49,12 @@ class Entry(Struct, frozen=True, eq=False):
 
     def said(self, attribute: str, default: Any = None) -> Any:
         """What the docs say of it."""
-        return self.settings.document.facts.value(f"settings.{self.key}.{attribute}", default)
+        return self.settings.document.facts.value(self.cited(attribute), default)
+
+    def cited(self, attribute: str) -> str:
+        """The key of the fact that holds an attribute."""
+        key = f"settings.{self.key}.{attribute}"
+        return key if key in self.settings.document.facts.facts else f"constraints.setting.{self.key}.{attribute}"
 
     def ancestors(self) -> Iterator["Entry"]:
         entry = self.parent

@@ -32,7 +32,7 @@ def wrong_form(entry: Entry, facts: Facts) -> Iterator[Problem]:
     Some paths must be absolute and one must stay inside the project, `claudeMdExcludes` is compared with
     absolute paths, and a plugin is named together with its marketplace. Anything else is passed over.
     """
-    text, cited = entry.text, f"constraints.setting.{entry.key}.path"
+    text, cited = entry.text, entry.cited("path")
     if text and (help := _path_advice(text, facts.value(cited))):
         yield Problem(
             entry.node, f"Claude Code does not use `{shortened(text)}` for {entry.subject}", help, cited
@@ -64,7 +64,7 @@ def too_many(entry: Entry, facts: Facts) -> Iterator[Problem]:
 
     It uses the first few that are distinct and allowed, and ignores the rest.
     """
-    cited = f"constraints.setting.{entry.key}.most_items"
+    cited = entry.cited("most_items")
     distinct = list({item.string: item for item in entry.node.items}.values()) if facts.get(cited) else []
     if distinct and len(distinct) > (most := facts.value(cited)):
         message = f"Claude Code keeps at most {most} entries of {entry.subject}"

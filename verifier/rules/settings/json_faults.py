@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
-from verifier.findings import Fix
+from verifier.findings import Fix, Severity
 from verifier.repo.document import Document
 from verifier.repo.nodes import Flaw
 from verifier.repo.source import Edit, Span
 from verifier.rules.observed import SEEN, Fault, consequence, is_comment_key, lost_on
 from verifier.rules.rule import Problem, rule
+from verifier.rules.settings.recognise import settings_in
 from verifier.text import counted, pattern, shortened
 
 _TEMPLATE_SYNTAX = pattern(r"\{\{|\{%|<%")
@@ -21,14 +22,16 @@ _MANIFEST = {".claude-plugin/plugin.json": '{"name": "tidy"}\n'}
 
 
 def loaded_files(document: Document) -> list[Document]:
-    """Claude Code takes an empty settings file for one with no settings."""
+    """And the settings templates, which will be. An empty settings file is taken for one with no settings."""
+    if document.role.kind == "other":
+        return [document] if document.suffix == "json" and document.derived(settings_in) else []
     is_empty_settings = document.role.kind == "settings" and not document.text.strip()
     return [] if is_empty_settings else [document]
 
 
 def wakes_when_loaded(document: Document) -> bool:
     """Whether a file that Claude Code rejects today would run or allow something once it is mended."""
-    return document.role.kind != "settings" or bool(_RUNS_OR_ALLOWS.search(document.text))
+    return document.role.kind not in ("settings", "other") or bool(_RUNS_OR_ALLOWS.search(document.text))
 
 
 def _flaws(document: Document, *kinds: str) -> list[Flaw]:
@@ -36,6 +39,8 @@ def _flaws(document: Document, *kinds: str) -> list[Flaw]:
 
 
 def _loss(document: Document, fault: Fault) -> str:
+    if document.role.kind == "other":
+        return f"once this is used as settings, {consequence(fault, 'settings')}"
     seen = consequence(fault, document.role.kind) if document.role.scope != "managed" else ""
     return seen or "Claude Code cannot load this file"
 
@@ -52,9 +57,11 @@ def json_syntax(document: Document, facts: Facts) -> Iterator[Problem]:
 
     Settings, plugin hooks, manifests and `.mcp.json` allow no comment and no trailing comma. One of either
     costs the whole file, its hooks and deny rules included, and a `claude -p` run shows no dialog about it.
+    In a settings template this is a warning.
     """
     cited = "settings-strict-json"
-    if faults := _flaws(document, "syntax", "ellipsis"):
+    severity: Severity = "warning" if document.role.kind == "other" else "error"
+    if severity == "error" and (faults := _flaws(document, "syntax", "ellipsis")):
         if not _TEMPLATE_SYNTAX.search(document.text) or not _in_template_syntax(document, faults[0]):
             cause = faults[0].detail[:1].lower() + faults[0].detail[1:] or "`...` is no value"
             message = (
@@ -65,11 +72,11 @@ def json_syntax(document: Document, facts: Facts) -> Iterator[Problem]:
     for flaw in _flaws(document, "trailing comma"):
         fix = Fix([Edit(flaw.span.start, flaw.span.end, "")], wakes_when_loaded(document))
         message = f"JSON allows no trailing comma: {_loss(document, 'trailing comma')}"
-        yield Problem(flaw.span, message, "remove the comma", cited, fix=fix)
+        yield Problem(flaw.span, message, "remove the comma", cited, severity=severity, fix=fix)
     if comments := _flaws(document, "comment"):
         which = "the comment" if len(comments) == 1 else f"all {counted(len(comments), 'comment')}"
         message = f"JSON allows no comments: {_loss(document, 'comment')}"
-        yield Problem(comments[0].span, message, f"remove {which}", cited)
+        yield Problem(comments[0].span, message, f"remove {which}", cited, severity=severity)
 
 
 def _in_template_syntax(document: Document, flaw: Flaw) -> bool:
@@ -92,7 +99,7 @@ def byte_order_mark(document: Document, facts: Facts) -> Iterator[Problem]:
     plugin's `hooks/hooks.json` that has one. For the other files it is a warning, since they were not tried.
     """
     kind = document.role.kind
-    if document.source.has_bom and kind != "settings":
+    if document.source.has_bom and kind not in ("settings", "other"):
         effect = consequence("bom", kind) or f"in a plugin's hooks that loses the whole file ({SEEN})"
         yield Problem(
             Span(0, 1),

@@ -27,6 +27,7 @@ _MEANT = {
     "sandbox.network.allow": "sandbox.network.allowedDomains",
     "sandbox.network.deny": "sandbox.network.deniedDomains",
 }
+_ANYWHERE = ("enabled", "disabled", "path")  # too common a word to have been misplaced
 _MOST_SUGGESTIONS = 200  # a near-miss search for each of thousands of keys would take minutes
 
 
@@ -47,7 +48,7 @@ def unknown_setting(entry: Entry, facts: Facts) -> Iterator[Problem]:
     Claude Code skips a key that it does not know, without a word, so a misspelt, misplaced or invented key
     looks as if it worked. Keys that are comments, such as `"// why"`, are left alone.
     """
-    if entry.is_known or _is_wrong_file(entry) or facts.get(f"constraints.setting.{entry.key}.replaced_by"):
+    if entry.is_known or _is_wrong_file(entry) or entry.said("replaced_by"):
         return
     parent = entry.key.removesuffix(entry.name).rstrip(".")
     siblings = holder(entry)
@@ -73,7 +74,7 @@ def advice_for_unknown(parent: str, name: str, near: str | None, facts: Facts) -
         return f"nest it: `{name.rpartition('.')[2]}` goes inside a `{name.rpartition('.')[0]}` object"
     if _MEANT.get(dotted) in keys:
         return f"write `{_MEANT[dotted]}`"
-    if homes := sorted(key for key in keys if key.rpartition(".")[2] == name and len(name) > len("enabled")):
+    if homes := sorted(key for key in keys if key.rpartition(".")[2] == name and name not in _ANYWHERE):
         places = listed((home for home in homes if "." in home), "or")
         return f"move it: the key is {places}" if places else "move it to the top level"
     if not parent and name in facts.names("settings.permissions.members"):
@@ -134,10 +135,9 @@ def removed_setting(entry: Entry, facts: Facts) -> Iterator[Problem]:
 
     It does nothing on current versions. With `--target` set to a version that still had it, it passes.
     """
-    replaced_by = f"constraints.setting.{entry.key}.replaced_by"
-    if not entry.is_known and (successor := facts.value(replaced_by)):
+    if not entry.is_known and (successor := entry.said("replaced_by")):
         message = f"`{entry.label}` is no longer a setting: `{successor}` replaced it"
-        yield Problem(entry.node.name_span, message, f"use `{successor}`", replaced_by, severity="warning")
+        yield Problem(entry.node.name_span, message, f"use `{successor}`", entry.cited("replaced_by"), severity="warning")
     elif entry.is_known:
         yield from removal(f"settings.{entry.key}", entry, facts)
 

@@ -44,10 +44,17 @@ def model_names(document: Document) -> list[ModelName]:
 def _in_settings(entry: Entry) -> Iterator[ModelName]:
     document, is_loaded = entry.settings.document, entry.settings.is_loaded
     is_variable = entry.key == "env.*" and entry.name in document.facts.names("env.names")
+    if entry.key == "availableModels.*" and _starts_a_served_id(entry.text, document.facts):
+        return
     if entry.text and (entry.key in _CHOOSING_KEYS or entry.key in _LISTING_KEYS):
         yield ModelName(document, entry.node, entry.key in _LISTING_KEYS, is_loaded)
     elif entry.text and is_variable and _MODEL_VARIABLE.match(entry.name):
         yield ModelName(document, entry.node, "_DEFAULT_" in entry.name, is_loaded)
+
+
+def _starts_a_served_id(text: str | None, facts: Facts) -> bool:
+    served = (name for name in facts.names("models.ids") if facts.value(f"models.id.{name}.status") == "current")
+    return any(name.startswith(f"{text}-") for name in served)
 
 
 def _in_front_matter(document: Document) -> Iterator[ModelName]:
@@ -112,9 +119,6 @@ def unknown(name: ModelName, facts: Facts) -> Iterator[Problem]:
     settings choose a cloud provider or a gateway, any name passes.
     """
     aliases = facts.names("models.aliases")
-    # An allowlist may name the start of an id.
-    if name.is_pinned and any(known.startswith(f"{name.text}-") for known in facts.names("models.ids")):
-        return
     if judge_model(name.text, facts):
         yield from _faults(name, facts, "unknown")
     elif aliases and name.is_loaded and not is_model_name(name.text, facts):

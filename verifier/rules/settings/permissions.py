@@ -50,7 +50,9 @@ class Permission(Struct, frozen=True, eq=False):
 
 
 def permissions_of(settings: Settings) -> list[Permission]:
-    aliases = TOOL_ALIASES | settings.document.facts.value("tools.aliases", {})
+    facts = settings.document.facts
+    renamed = TOOL_ALIASES | facts.value("tools.aliases", {})
+    aliases = {old: new for old, new in renamed.items() if old not in facts.names("tools.names")}
     found = []
     for effect in RULE_LISTS:
         nodes = [node for node in settings.items(f"permissions.{effect}") if node.string is not None]

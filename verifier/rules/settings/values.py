@@ -66,7 +66,7 @@ def wrong_type(entry: Entry, facts: Facts) -> Iterator[Problem]:
         f"write `{shortened(mended)}`"
         if mended
         else f"write {wanted}{f' with {listed(members)}' if members else ''}",
-        f"settings.{entry.key}.type",
+        entry.cited("type"),
         fix=Fix([Edit(entry.node.start, entry.node.end, mended)], wakes) if mended else None,
     )
 
@@ -98,20 +98,25 @@ def wrong_value(entry: Entry, facts: Facts) -> Iterator[Problem]:
     settings file, hooks and deny rules included.
     """
     values, text = entry.said("values"), entry.text
-    if values and text is not None and text not in values:
+    if values and text is not None and not any(_is_instance(text, value) for value in values):
         same_word = closest(text, values, cutoff=1)
         yield Problem(
             entry.node,
             f"{entry.subject} cannot be `{_written(entry)}`: {_rejected(entry, 'wrong setting value')}",
             f"write {listed([same_word] if same_word else values, 'or')}",
-            f"settings.{entry.key}.values",
+            entry.cited("values"),
             by_absence=True,
             fix=rewriting(entry.node, same_word, wakes_command=True) if same_word else None,
         )
-    cited = f"constraints.setting.{entry.key}.range"
-    if entry.node.type_name == "number" and (allowed := outside_range(entry.node.value, facts.value(cited))):
+    if entry.node.type_name == "number" and (allowed := outside_range(entry.node.value, entry.said("range"))):
         message = f"{entry.subject} cannot be {_written(entry)}: {_rejected(entry, 'wrong setting value')}"
-        yield Problem(entry.node, message, f"write a number {allowed}", cited)
+        yield Problem(entry.node, message, f"write a number {allowed}", entry.cited("range"))
+
+
+def _is_instance(text: str, value: str) -> bool:
+    """`value` may be a form, such as `custom:<slug>`."""
+    fixed, varies, _ = value.partition("<")
+    return text.startswith(fixed) if varies else text == value
 
 
 def outside_range(number: float, bounds: list[int] | None) -> str:
@@ -151,10 +156,9 @@ def missing_member(entry: Entry, facts: Facts) -> Iterator[Problem]:
             f"add {listed(_member_example(described, name) for name in missing)}",
             f"settings.{described.key}.required",
         )
-    cited = f"constraints.setting.{described.key}.one_key"
-    if facts.value(cited) and len(chosen := [name for name in members if name in present]) > 1:
+    if described.said("one_key") and len(chosen := [name for name in members if name in present]) > 1:
         message = f"{entry.subject} must have exactly one key, so this one is invalid"
-        yield Problem(entry.node.name_span, message, f"write one item each for {listed(chosen)}", cited)
+        yield Problem(entry.node.name_span, message, f"write one item each for {listed(chosen)}", described.cited("one_key"))
 
 
 def _is_excerpt(entry: Entry, missing: list[str], required: list[str]) -> bool:
