@@ -29,4 +29,6 @@ def test_tools_whose_path_rules_are_not_consulted_may_be_listed_as_items():
 
 def test_a_new_range_needs_no_change_to_code():
     page = "# Settings\n\n### `retries`\n\n* **Type**: number, from `2` to `9`\n"
-    assert values(constraints.FAMILY, {"settings-reference": page}) == {"constraints.setting.retries.range": [2, 9]}
+    assert values(constraints.FAMILY, {"settings-reference": page}) == {
+        "constraints.setting.retries.range": [2, 9]
+    }

@@ -20,18 +20,38 @@ def page(lead, body):
     [
         ("profiles/strict.json", MISSPELT, "setting-unknown"),
         ("settings.json.example", {"cleanupPeriodDays": "7"}, "setting-wrong-type"),
-        ("a.json", {"$schema": "https://json.schemastore.org/claude-code-settings.json", "x": 1}, "setting-unknown"),
-        ("README.md", page("Like so:", '"permissions": {\n"deny": ["Write(.env)"], // keys\n...\n}'), "permission-never-consulted"),
+        (
+            "a.json",
+            {"$schema": "https://json.schemastore.org/claude-code-settings.json", "x": 1},
+            "setting-unknown",
+        ),
+        (
+            "README.md",
+            page("Like so:", '"permissions": {\n"deny": ["Write(.env)"], // keys\n...\n}'),
+            "permission-never-consulted",
+        ),
         ("README.md", page("Like so:", '"deny": ["Write(.env)"]'), "permission-never-consulted"),
         ("README.md", page("Add to `~/.claude/settings.json`:", {"mcpServers": {}}), "setting-wrong-file"),
         ("README.md", page("In `.claude/settings.json`:", {"defaultMode": "plan"}), "setting-unknown"),
-        ("README.md", page("Then:", '// .claude/settings.json\n{"autoMode": {}}'), "setting-ignored-in-scope"),
+        (
+            "README.md",
+            page("Then:", '// .claude/settings.json\n{"autoMode": {}}'),
+            "setting-ignored-in-scope",
+        ),
         ("README.md", page("Then:", {"env": {"CLAUDE_CODE_MAX_OUTPUT_TOKEN": "1"}}), "env-unknown"),
-        ("README.md", page("## `~/.claude/settings.json`", {"permissions": {"deny": ["Read(/secrets/**)"]}}), "permission-path-anchor"),
-        ("home/.claude.json", {"mcpServers": {}, "permissions": {"deny": ["WebFetch"]}}, "setting-in-global-config"),
+        (
+            "README.md",
+            page("## `~/.claude/settings.json`", {"permissions": {"deny": ["Read(/secrets/**)"]}}),
+            "permission-path-anchor",
+        ),
+        (
+            "home/.claude.json",
+            {"mcpServers": {}, "permissions": {"deny": ["WebFetch"]}},
+            "setting-in-global-config",
+        ),
         ("profiles/strict.json", '{"permissions": {"deny": ["WebFetch",]}}', "json-syntax"),
     ],
-)  # fmt: skip
+)
 def test_settings_are_found_by_their_content(path, content, rule):
     assert rules_for(content, path) == [rule]
 
@@ -53,19 +73,24 @@ def test_settings_are_found_by_their_content(path, content, rule):
         ("README.md", page("The hook in `.claude/settings.json` prints:", {"systemMessage": "hi"})),
         ("README.md", page("❌ Wrong:", MISSPELT)),
         ("README.md", page("Claude:", '"defaultMode": "plan"')),
-        ("README.md", page("Claude:", '{"statusLine": {"padding": 2}, "sandbox": ..., "effortLevel": "low|high"}')),
+        (
+            "README.md",
+            page("Claude:", '{"statusLine": {"padding": 2}, "sandbox": ..., "effortLevel": "low|high"}'),
+        ),
         ("README.md", page("In `~/.claude/settings.json`:", {"autoMode": {}, "model": "<model>"})),
         ("settings.jsonc", '{"permissions": {"deny": ["WebFetch"]}} // a comment'),
         (SETTINGS, ""),
         (SETTINGS, '\ufeff{"//": "a", "//": "b"}'),
         (SETTINGS, '{"verbose": {{ cookiecutter.verbose }} }'),
     ],
-)  # fmt: skip
+)
 def test_other_json_is_left_alone(path, content):
     assert rules_for(content, path) == []
 
 
-@pytest.mark.parametrize("path", [SETTINGS, ".mcp.json", "hooks/hooks.json", ".claude-plugin/marketplace.json"])
+@pytest.mark.parametrize(
+    "path", [SETTINGS, ".mcp.json", "hooks/hooks.json", ".claude-plugin/marketplace.json"]
+)
 @pytest.mark.parametrize(
     ("text", "rule", "line"),
     [
@@ -83,17 +108,40 @@ def test_every_loaded_file_is_strict_json(path, text, rule, line):
 def test_a_file_is_said_to_be_lost_exactly_where_the_client_lost_it():
     recorded = json.loads((SHARED / "client" / "faults.json").read_text())
     rows = next(value for value in recorded.values() if isinstance(value, list))
-    ours = ("control", "wrong_type", "env_", "bad_", "other_schema", "line_", "trailing", "utf8", "unknown_top")
+    ours = (
+        "control",
+        "wrong_type",
+        "env_",
+        "bad_",
+        "other_schema",
+        "line_",
+        "trailing",
+        "utf8",
+        "unknown_top",
+    )
     for row in (row for row in rows if row["fault"].startswith(ours)):
-        for path, column in ((SETTINGS, "good_hooks_in_settings"), ("hooks/hooks.json", "good_hooks_in_plugin")):
+        for path, column in (
+            (SETTINGS, "good_hooks_in_settings"),
+            ("hooks/hooks.json", "good_hooks_in_plugin"),
+        ):
             messages = [each.message for each in found(MANIFEST | {path: row["file"]})]
             is_lost = "all lost" in row[column].values()
-            assert any("Claude Code drops" in message for message in messages) == is_lost, (row["fault"], path)
+            assert any("Claude Code drops" in message for message in messages) == is_lost, (
+                row["fault"],
+                path,
+            )
 
 
 @needs_corpus
 def test_the_docs_own_examples_raise_no_error():
-    shown = ("settings", "settings-reference", "permissions", "sandboxing", "model-config", "managed-settings")
+    shown = (
+        "settings",
+        "settings-reference",
+        "permissions",
+        "sandboxing",
+        "model-config",
+        "managed-settings",
+    )
     files = {
         f"{slug}.md": pages()[slug].replace("> ## Documentation Index", "").replace(" theme={null}", "")
         for slug in shown

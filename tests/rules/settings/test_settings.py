@@ -11,38 +11,66 @@ from tests.rules.settings.judging import SETTINGS, fixed, found, rules_for
 COMMAND = {"type": "command", "command": "date"}
 FAULTY = {
     "setting-unknown": [
-        {"permision": {}}, {"permissions": {"allowed": []}}, {"allow": ["Read"]}, {"allowedTools": ["Read"]},
-        {"sandbox.enabled": True}, {"DISABLE_TELEMETRY": "1"}, {"sandbox": {"allowedDomains": []}},
-        {"statusLine": {"type": "command", "comand": "date"}}, {"permissions": {"model": "opus"}},
+        {"permision": {}},
+        {"permissions": {"allowed": []}},
+        {"allow": ["Read"]},
+        {"allowedTools": ["Read"]},
+        {"sandbox.enabled": True},
+        {"DISABLE_TELEMETRY": "1"},
+        {"sandbox": {"allowedDomains": []}},
+        {"statusLine": {"type": "command", "comand": "date"}},
+        {"permissions": {"model": "opus"}},
         {"allowedMcpServers": [{"name": "wiki"}]},
     ],
     "setting-wrong-file": [{"mcpServers": {}}, {"diffTool": "terminal"}],
     "setting-removed": [{"ignorePatterns": []}, {"teammateDefaultModel": "opus"}],
     "setting-deprecated": [{"voiceEnabled": True}],
     "setting-wrong-type": [
-        {"model": 5}, {"permissions": ["Read"]}, {"permissions": {"deny": [7]}}, {"statusLine": "date"},
-        {"enabledPlugins": ["a@b"]}, {"enabledPlugins": {"a@b": "true"}}, {"env": ["A=1"]}, {"attribution": False},
-        {"env": {"A": {"b": 1}}}, {"allowedMcpServers": ["wiki"]}, {"permissions": {"disableAutoMode": True}},
-        {"extraKnownMarketplaces": {"team": {"source": "acme/plugins"}}}, {"fallbackModel": "sonnet"},
-        {"sandbox": True}, {"permissions": {"additionalDirectories": [{"path": "../docs"}]}},
+        {"model": 5},
+        {"permissions": ["Read"]},
+        {"permissions": {"deny": [7]}},
+        {"statusLine": "date"},
+        {"enabledPlugins": ["a@b"]},
+        {"enabledPlugins": {"a@b": "true"}},
+        {"env": ["A=1"]},
+        {"attribution": False},
+        {"env": {"A": {"b": 1}}},
+        {"allowedMcpServers": ["wiki"]},
+        {"permissions": {"disableAutoMode": True}},
+        {"extraKnownMarketplaces": {"team": {"source": "acme/plugins"}}},
+        {"fallbackModel": "sonnet"},
+        {"sandbox": True},
+        {"permissions": {"additionalDirectories": [{"path": "../docs"}]}},
     ],
     "setting-wrong-value": [
-        {"permissions": {"defaultMode": "ask"}}, {"cleanupPeriodDays": 0}, {"feedbackSurveyRate": 5},
-        {"statusLine": COMMAND | {"type": "static"}}, {"skillOverrides": {"deploy": "disabled"}},
-        {"autoCompactWindow": 80}, {"worktree": {"baseRef": "main"}}, {"theme": "solarized"},
+        {"permissions": {"defaultMode": "ask"}},
+        {"cleanupPeriodDays": 0},
+        {"feedbackSurveyRate": 5},
+        {"statusLine": COMMAND | {"type": "static"}},
+        {"skillOverrides": {"deploy": "disabled"}},
+        {"autoCompactWindow": 80},
+        {"worktree": {"baseRef": "main"}},
+        {"theme": "solarized"},
     ],
     "setting-missing-member": [
-        {"fileSuggestion": {"type": "command"}}, {"sandbox": {"credentials": {"files": [{"path": "~/.aws"}]}}},
+        {"fileSuggestion": {"type": "command"}},
+        {"sandbox": {"credentials": {"files": [{"path": "~/.aws"}]}}},
         {"deniedMcpServers": [{"serverName": "a", "serverUrl": "https://a.example.com"}]},
     ],
     "setting-ignored-in-scope": [
-        {"allowManagedHooksOnly": True}, {"autoMode": {"classifyAllShell": True}}, {"remoteControlAtStartup": True},
-        {"forceLoginMethod": "gateway"}, {"env": {"CLAUDE_CODE_PLUGIN_CACHE_DIR": "/cache"}},
+        {"allowManagedHooksOnly": True},
+        {"autoMode": {"classifyAllShell": True}},
+        {"remoteControlAtStartup": True},
+        {"forceLoginMethod": "gateway"},
+        {"env": {"CLAUDE_CODE_PLUGIN_CACHE_DIR": "/cache"}},
         {"sandbox": {"credentials": {"envVars": [{"name": "TOKEN", "mode": "mask"}]}}},
-        {"skipDangerousModePermissionPrompt": True}, {"allowedMarketplaces": []},
+        {"skipDangerousModePermissionPrompt": True},
+        {"allowedMarketplaces": []},
     ],
     "setting-wrong-form": [
-        {"autoMemoryDirectory": "./memory"}, {"plansDirectory": "../plans"}, {"claudeMdExcludes": ["web/CLAUDE.md"]},
+        {"autoMemoryDirectory": "./memory"},
+        {"plansDirectory": "../plans"},
+        {"claudeMdExcludes": ["web/CLAUDE.md"]},
     ],
     "setting-overruled": [
         {"model": "opus", "env": {"ANTHROPIC_MODEL": "sonnet"}},
@@ -56,37 +84,75 @@ FAULTY = {
     ],
     "env-unknown": [
         {"env": {name: "1"}}
-        for name in ("CLAUDE_CODE_TURBO", "CLAUDE_CODE_DISABLE_TELEMETRY", "MAX_THINKING_TOKEN", "CLAUDE_MODEL",
-                     "CLAUDE_CODE_AUTOCOMPACT_PCT_OVERRIDE", "alwaysThinkingEnabled", "DISABLE_AUTO_UPDATER")
+        for name in (
+            "CLAUDE_CODE_TURBO",
+            "CLAUDE_CODE_DISABLE_TELEMETRY",
+            "MAX_THINKING_TOKEN",
+            "CLAUDE_MODEL",
+            "CLAUDE_CODE_AUTOCOMPACT_PCT_OVERRIDE",
+            "alwaysThinkingEnabled",
+            "DISABLE_AUTO_UPDATER",
+        )
     ],
     "env-removed": [{"env": {"CLAUDE_CODE_REMOTE": "true"}}, {"env": {"CLAUDE_CODE_ENABLE_AUTO_MODE": "1"}}],
     "env-opposite-effect": [{"env": {"DISABLE_ERROR_REPORTING": False}}, {"env": {"FORCE_HYPERLINK": "off"}}],
     "env-wrong-value": [
-        {"env": {"CLAUDE_CODE_AUTO_COMPACT_WINDOW": "500k"}}, {"env": {"CLAUDE_CODE_EFFORT_LEVEL": "extreme"}},
-        {"env": {"MCP_TIMEOUT": 60}}, {"env": {"BASH_MAX_TIMEOUT_MS": "10m"}},
-        {"env": {"CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS": "0"}}, {"env": {"CLAUDE_AUTOCOMPACT_PCT_OVERRIDE": "0.8"}},
+        {"env": {"CLAUDE_CODE_AUTO_COMPACT_WINDOW": "500k"}},
+        {"env": {"CLAUDE_CODE_EFFORT_LEVEL": "extreme"}},
+        {"env": {"MCP_TIMEOUT": 60}},
+        {"env": {"BASH_MAX_TIMEOUT_MS": "10m"}},
+        {"env": {"CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS": "0"}},
+        {"env": {"CLAUDE_AUTOCOMPACT_PCT_OVERRIDE": "0.8"}},
     ],
     "env-not-expanded": [{"env": {"TOKEN": "${GITHUB_TOKEN}"}}],
     "sandbox-exclusion-too-narrow": [{"sandbox": {"excludedCommands": ["Bash(docker *)"]}}],
     "sandbox-entry-ineffective": [{"sandbox": {"filesystem": {"denyWrite": ["/.claude"]}}}],
     "model-retired": [
-        {"model": "claude-3-5-sonnet-latest"}, {"fallbackModel": ["claude-opus-4-1"]}, {"model": "claude-sonnet-4-0"},
+        {"model": "claude-3-5-sonnet-latest"},
+        {"fallbackModel": ["claude-opus-4-1"]},
+        {"model": "claude-sonnet-4-0"},
         {"env": {"ANTHROPIC_DEFAULT_HAIKU_MODEL": "claude-3-5-haiku-20241022"}},
     ],
     "model-unknown": [
         {"model": name}
-        for name in ("sonet", "Opus 5", "opus-4.8", "claude-haiku-5", "claude-sonnet-4-6-20260101", "gpt-5",
-                     "claude-4-5-sonnet", "claude-sonnet", "claude-opus-5-latest")
+        for name in (
+            "sonet",
+            "Opus 5",
+            "opus-4.8",
+            "claude-haiku-5",
+            "claude-sonnet-4-6-20260101",
+            "gpt-5",
+            "claude-4-5-sonnet",
+            "claude-sonnet",
+            "claude-opus-5-latest",
+        )
     ],
     "model-behind-alias": [{"model": "claude-opus-4-8[1m]"}],
-}  # fmt: skip
+}
 SOUND = [
-    {"$schema": "./schema.json", "// why": "x", "permissions": {"_comment": "x", "disableAutoMode": "disable"}},
-    {"env": {"PORT": 3000, "CI": True, "MAX_RETRIES": "3", "CLAUDE_NOTIFY_SOUND": "ding", "https_proxy": "p"}},
+    {
+        "$schema": "./schema.json",
+        "// why": "x",
+        "permissions": {"_comment": "x", "disableAutoMode": "disable"},
+    },
+    {
+        "env": {
+            "PORT": 3000,
+            "CI": True,
+            "MAX_RETRIES": "3",
+            "CLAUDE_NOTIFY_SOUND": "ding",
+            "https_proxy": "p",
+        }
+    },
     {"env": {"OTEL_METRICS_EXPORTER": "otlp", "API_TIMEOUT_MS": "1e6", "DISABLE_AUTOUPDATER": "0"}},
     {"env": {"PASSWORD": "pa$$word", "DISABLE_TELEMETRY": "", "CLAUDE_CODE_SUBAGENT_MODEL": "inherit"}},
     {"sandbox": {"network": {"allowLocalBinding": True}, "excludedCommands": ["git", "git *", "make test"]}},
-    {"theme": "custom:dracula", "remoteControlAtStartup": False, "forceLoginOrgUUID": ["a"], "language": "nl"},
+    {
+        "theme": "custom:dracula",
+        "remoteControlAtStartup": False,
+        "forceLoginOrgUUID": ["a"],
+        "language": "nl",
+    },
     {"model": "opusplan[1m]", "availableModels": ["claude-opus-4", "claude-sonnet-4-5", "haiku"]},
     {"model": "us.anthropic.claude-3-5-haiku-20241022-v1:0", "effortLevel": "{{ effort }}"},
     {"model": "glm-5", "env": {"ANTHROPIC_BASE_URL": "https://gateway.example.com"}},
@@ -94,7 +160,9 @@ SOUND = [
 ]
 
 
-@pytest.mark.parametrize(("rule", "written"), [(rule, each) for rule in FAULTY for each in FAULTY[rule]], ids=str)
+@pytest.mark.parametrize(
+    ("rule", "written"), [(rule, each) for rule in FAULTY for each in FAULTY[rule]], ids=str
+)
 def test_one_mistake_gets_one_finding(rule, written):
     assert rules_for(written) == [rule]
 
@@ -193,8 +261,12 @@ def test_with_no_facts_no_name_or_value_is_reported():
     assert found({SETTINGS: written | {"permissions": {"deny": ["Odd(x)", "Write(x)"]}}}, nothing) == []
 
 
-NAMES = st.sampled_from(sorted({part for key in bundled_facts().names("settings.keys") for part in key.split(".")}))
-TEXTS = st.text("Bash(Read)*:/ ,|mcp_{}$~", max_size=12) | st.sampled_from(["Bash(", "Read(/)", "Edit(!)", "0"])
+NAMES = st.sampled_from(
+    sorted({part for key in bundled_facts().names("settings.keys") for part in key.split(".")})
+)
+TEXTS = st.text("Bash(Read)*:/ ,|mcp_{}$~", max_size=12) | st.sampled_from(
+    ["Bash(", "Read(/)", "Edit(!)", "0"]
+)
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | TEXTS,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES | TEXTS, inner, max_size=4),

@@ -54,7 +54,11 @@ class Entry(Struct, frozen=True, eq=False):
     def cited(self, attribute: str) -> str:
         """The key of the fact that holds an attribute."""
         key = f"settings.{self.key}.{attribute}"
-        return key if key in self.settings.document.facts.facts else f"constraints.setting.{self.key}.{attribute}"
+        return (
+            key
+            if key in self.settings.document.facts.facts
+            else f"constraints.setting.{self.key}.{attribute}"
+        )
 
     def ancestors(self) -> Iterator["Entry"]:
         entry = self.parent

@@ -137,7 +137,13 @@ def removed_setting(entry: Entry, facts: Facts) -> Iterator[Problem]:
     """
     if not entry.is_known and (successor := entry.said("replaced_by")):
         message = f"`{entry.label}` is no longer a setting: `{successor}` replaced it"
-        yield Problem(entry.node.name_span, message, f"use `{successor}`", entry.cited("replaced_by"), severity="warning")
+        yield Problem(
+            entry.node.name_span,
+            message,
+            f"use `{successor}`",
+            entry.cited("replaced_by"),
+            severity="warning",
+        )
     elif entry.is_known:
         yield from removal(f"settings.{entry.key}", entry, facts)
 

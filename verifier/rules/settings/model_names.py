@@ -53,7 +53,9 @@ def _in_settings(entry: Entry) -> Iterator[ModelName]:
 
 
 def _starts_a_served_id(text: str | None, facts: Facts) -> bool:
-    served = (name for name in facts.names("models.ids") if facts.value(f"models.id.{name}.status") == "current")
+    served = (
+        name for name in facts.names("models.ids") if facts.value(f"models.id.{name}.status") == "current"
+    )
     return any(name.startswith(f"{text}-") for name in served)
 
 

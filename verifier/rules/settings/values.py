@@ -158,7 +158,12 @@ def missing_member(entry: Entry, facts: Facts) -> Iterator[Problem]:
         )
     if described.said("one_key") and len(chosen := [name for name in members if name in present]) > 1:
         message = f"{entry.subject} must have exactly one key, so this one is invalid"
-        yield Problem(entry.node.name_span, message, f"write one item each for {listed(chosen)}", described.cited("one_key"))
+        yield Problem(
+            entry.node.name_span,
+            message,
+            f"write one item each for {listed(chosen)}",
+            described.cited("one_key"),
+        )
 
 
 def _is_excerpt(entry: Entry, missing: list[str], required: list[str]) -> bool:
