@@ -66,8 +66,8 @@ def files_in(path):
 
 def test_stamps_are_counted_apart_from_claims(fleet):
     claims, stamps = page("/").select(".tally tbody tr")
-    assert [cell.text for cell in claims.select("td")] == ["0", "1", "0", "0", "1"]
-    assert [cell.text for cell in stamps.select("td")] == ["0", "0", "1", "1", "0"]
+    assert [cell.text for cell in claims.select("td")] == ["0", "0", "0", "1", "1"]
+    assert [cell.text for cell in stamps.select("td")] == ["0", "1", "1", "0", "0"]
     assert "Self-reported" in stamps.th.text
 
 
@@ -102,6 +102,13 @@ def test_a_change_leads_to_the_claims_that_it_touched(fleet):
     assert [state.text for state in claim.select(".entries .state")] == ["contradicted", "unverified"]
     [entry] = ElementTree.fromstring(client().get("/feed.xml").content).findall("{*}entry")
     assert "one/models.md" in "".join(entry.itertext())
+
+
+def test_a_has_claim_is_touched_only_by_its_own_members(fleet, site, verifier, wait):
+    for change in (lambda: site.events.append("Setup"), lambda: site.events.remove("Stop")):
+        wait(days=1), change(), verifier("run", "one", "two")
+    entries = page("/changes?q=hooks.events").select("[data-rows] li")
+    assert [[link.text for link in entry.select("small a")] for entry in entries] == [["two/events.md:1"], []]
 
 
 def test_a_repositorys_text_stays_text(repo, site, verifier):

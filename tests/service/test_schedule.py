@@ -7,8 +7,8 @@ from tests.service.support import SONNET, eventually, service
 from verifier import environment
 from verifier.cli.reporting import Request
 from verifier.service.cron import Cron
+from verifier.service.job import Job
 from verifier.service.repositories import repository
-from verifier.service.run import Job
 from verifier.service.schedule import is_owed
 from verifier.store.database import open_database
 

@@ -3,15 +3,14 @@
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import click
 from msgspec import Struct
 
 from verifier.engine.options import Options
-from verifier.service.notify import Webhook, web_address
+from verifier.service.job import Job, Webhook, WebhookFormat, web_address
 from verifier.service.repositories import Repository, Shard, listed_in, repository
-from verifier.service.run import Job
 
 
 class Order(Struct, frozen=True, kw_only=True):
@@ -19,7 +18,7 @@ class Order(Struct, frozen=True, kw_only=True):
     repositories_from: Path | None
     shard: Shard | None
     webhook: str | None
-    webhook_format: Literal["json", "slack"] | None
+    webhook_format: WebhookFormat | None
     heartbeat: str | None
 
     def repositories(self) -> list[Repository]:

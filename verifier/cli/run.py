@@ -7,10 +7,6 @@ from verifier.cli.job import Order, job_options
 from verifier.cli.reporting import Request, check_options, finish
 from verifier.errors import Exit, UsageError
 from verifier.service.logs import log_as_command
-from verifier.service.run import run_job
-from verifier.store import runs
-from verifier.store.database import open_database, writing
-from verifier.store.retention import forget
 from verifier.text import counted, listed
 
 
@@ -24,6 +20,8 @@ def run(order: Order, request: Request, forgetting: bool) -> int:
     PATH is a repository, folder, file or git URL (URL#BRANCH for a branch); the default is the working
     folder.
     """
+    from verifier.service.run import run_job
+
     log_as_command()
     if forgetting:
         _forget([repository.name for repository in order.repositories()])
@@ -38,6 +36,10 @@ def run(order: Order, request: Request, forgetting: bool) -> int:
 
 
 def _forget(names: list[str]) -> None:
+    from verifier.store import runs
+    from verifier.store.database import open_database, writing
+    from verifier.store.retention import forget
+
     with writing(open_database()) as connection:
         on_record = runs.checked_at(connection)
         if unknown := [name for name in names if name not in on_record]:

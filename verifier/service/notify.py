@@ -2,7 +2,6 @@
 
 import logging
 import time
-from typing import Literal
 
 import httpx
 import msgspec
@@ -11,6 +10,7 @@ from sqlalchemy import Engine
 
 from verifier import __version__, environment
 from verifier.service.alert import Alert, for_slack
+from verifier.service.job import Webhook
 from verifier.store import alerts
 from verifier.store.database import reading, writing
 from verifier.store.locks import locked
@@ -22,28 +22,9 @@ PAUSE_SECONDS = 1.0
 _HEADERS = {"User-Agent": f"verifier/{__version__}", "Content-Type": "application/json"}
 
 
-class Webhook(Struct, frozen=True):
-    url: str
-    format: Literal["json", "slack"] | None = None  # by default, whichever the host takes
-
-    def body(self, alert: bytes) -> bytes:
-        slack = self.format == "slack" if self.format else httpx.URL(self.url).host == "hooks.slack.com"
-        return msgspec.json.encode(for_slack(msgspec.json.decode(alert, type=Alert))) if slack else alert
-
-
 class Failure(Struct, frozen=True):
     why: str
     is_passing: bool  # the receiver is down or busy, as opposed to refusing this request
-
-
-def web_address(text: str) -> str:
-    try:
-        url = httpx.URL(text.strip())
-        if url.scheme in ("http", "https") and url.host:
-            return text.strip()
-    except (httpx.InvalidURL, ValueError):
-        pass
-    raise ValueError("it must be an http or https URL")
 
 
 def deliver(database: Engine, webhook: Webhook) -> bool:
@@ -53,7 +34,7 @@ def deliver(database: Engine, webhook: Webhook) -> bool:
             waiting = alerts.waiting(connection)
         left = len(waiting)
         for id, alert in waiting:
-            if failure := _request("POST", webhook.url, webhook.body(alert)):
+            if failure := _request("POST", webhook.url, _as_slack(alert) if webhook.is_slack else alert):
                 log.warning(
                     "an alert was not delivered (%s); it is kept, and will be sent again", failure.why
                 )
@@ -65,6 +46,10 @@ def deliver(database: Engine, webhook: Webhook) -> bool:
                 log.info("an alert was delivered")
                 left -= 1
     return left == 0
+
+
+def _as_slack(alert: bytes) -> bytes:
+    return msgspec.json.encode(for_slack(msgspec.json.decode(alert, type=Alert)))
 
 
 def beat(url: str) -> None:
@@ -85,6 +70,6 @@ def _attempt(method: str, url: str, body: bytes | None) -> Failure | None:
         # Streamed, so that the answer's body is never read, however long or slow it is.
         with httpx.stream(method, url, content=body, headers=_HEADERS, timeout=TIMEOUT_SECONDS) as response:
             status = response.status_code
-    except (httpx.HTTPError, OSError, ValueError) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
         return Failure(type(error).__name__, is_passing=True)
     return None if response.is_success else Failure(f"HTTP {status}", status >= 500 or status in (408, 429))

@@ -16,23 +16,15 @@ from verifier.errors import CannotVerify, UsageError, VerifierError
 from verifier.refresh import Refreshed, refresh
 from verifier.report.model import Report, merged
 from verifier.service.checking import Broken, Checked, Result, check_whole, split, under
-from verifier.service.notify import Webhook, beat, deliver
+from verifier.service.job import Job
+from verifier.service.notify import beat, deliver
 from verifier.service.record import record, unable_since
-from verifier.service.repositories import Local, Repository, Shard, labels
+from verifier.service.repositories import Local, Repository, labels
 from verifier.store import runs
 from verifier.store.database import open_database, reading
 from verifier.store.locks import locked
 
 log = logging.getLogger(__name__)
-
-
-class Job(Struct, frozen=True, kw_only=True):
-    repositories: list[Repository]  # those of this shard
-    options: Options
-    shard: Shard = Shard()
-    webhook: Webhook | None = None
-    heartbeat_url: str | None = None
-    unattended: bool = False  # nobody sees the exit code, so even a mistyped path goes on the record
 
 
 class Done(Struct, frozen=True):
@@ -59,6 +51,8 @@ def run_job(job: Job, fetch: Callable[[], Refreshed] = refresh) -> Done:
         refreshed = fetch()
         options = replace(job.options, today=environment.today())
         wholes, parts = split(job.repositories, on_record)
+        for part in parts if job.unattended else ():
+            log.warning("%s is not recorded by itself, since its whole repository is", part.name)
         results = {whole: check_whole(whole, refreshed.snapshot, options) for whole in wholes}
         report, broken = _gathered(results, parts, refreshed, options)
 

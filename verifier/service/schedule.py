@@ -17,9 +17,10 @@ from verifier import environment
 from verifier.errors import Exit, VerifierError
 from verifier.report.wording import checked_line, outcome
 from verifier.service.cron import Cron
+from verifier.service.job import Job
 from verifier.service.logs import log_as_service
 from verifier.service.notify import deliver
-from verifier.service.run import Job, run_job
+from verifier.service.run import run_job
 from verifier.store import runs
 from verifier.store.database import reading
 

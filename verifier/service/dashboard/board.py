@@ -2,7 +2,7 @@
 
 import datetime
 import threading
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from verifier.report.model import Report, merged
 from verifier.service.checking import under
 from verifier.service.dashboard import charts
 from verifier.service.dashboard.rows import ChangeRow, ClaimRow, FactRow, FindingRow, as_text
+from verifier.service.dashboard.timeline import timeline
 from verifier.service.record import unpacked
 from verifier.service.repositories import labels
 from verifier.store import alerts, runs
@@ -28,7 +29,7 @@ _TREND = (
     ("Due claims", "due", ["claims.due"]),
     ("Stale claims", "stale", ["claims.stale"]),
     ("Contradicted claims", "contradicted", ["claims.contradicted"]),
-    ("Self-reported, not fresh", "unverified", ["stamps.due", "stamps.stale", "stamps.contradicted"]),
+    ("Self-reported, overdue", "unverified", ["stamps.due", "stamps.stale"]),
     ("Errors", "error", ["findings.error"]),
     ("Warnings", "warning", ["findings.warning"]),
 )
@@ -95,18 +96,7 @@ class Board:
 
     @cached_property
     def changes(self) -> list[ChangeRow]:
-        """Newest first. A change touches the claims on its fact, and those whose reading list has it."""
-        bound, listing = defaultdict(list), defaultdict(list)
-        for row in self.claims:
-            bound[row.claim.fact].append(row)
-            for entry in row.claim.reading_list:
-                if "-" in entry.when and (key := entry.text.split("`")[1:2]) != [row.claim.fact]:
-                    listing[entry.when, *key].append(row)
-        rows = [
-            ChangeRow(change, bound[change.key] + listing[str(change.date), change.key])
-            for change in self.facts.changes
-        ]
-        return sorted(rows, key=lambda row: (row.change.date, bool(row.claims)), reverse=True)
+        return timeline(self.facts.changes, self.claims)
 
     @cached_property
     def fact_rows(self) -> list[FactRow]:

@@ -3,6 +3,7 @@
 import datetime
 from collections import Counter
 from collections.abc import Iterable
+from operator import attrgetter, itemgetter
 
 from markupsafe import Markup, escape
 
@@ -31,19 +32,11 @@ def ago(at: datetime.datetime, now: datetime.datetime) -> str:
     return "just now"
 
 
-def commonest(rows: Iterable[FindingRow], attribute: str) -> list[tuple[str, str, int]]:
-    """Each rule or file, with its worst severity and its count; the worst first, then the commonest."""
-    worst: dict[str, str] = {}
-    counts: Counter[str] = Counter()
-    for row in rows:  # errors come first
-        worst.setdefault(name := getattr(row, attribute), row.severity)
-        counts[name] += 1
-    return [
-        (name, severity, count)
-        for severity in SEVERITIES
-        for name, count in counts.most_common()
-        if worst[name] == severity
-    ]
+def grouped_by(rows: Iterable[FindingRow], attribute: str) -> list[tuple[str, list[int]]]:
+    """Each rule or file with its count at each severity, the worst first."""
+    counts = Counter(map(attrgetter(attribute, "severity"), rows))
+    groups = {name: [counts[name, severity] for severity in SEVERITIES] for name, _ in counts}
+    return sorted(groups.items(), key=itemgetter(1), reverse=True)
 
 
 def web_address(url: str) -> bool:
@@ -56,5 +49,5 @@ def as_shown(value: object) -> object:
 
 
 FILTERS = {
-    function.__name__: function for function in (with_code, utc, ago, commonest, as_text, counted, shortened)
+    function.__name__: function for function in (with_code, utc, ago, grouped_by, as_text, counted, shortened)
 } | {"grouped": "{:,}".format}

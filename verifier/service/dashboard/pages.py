@@ -11,11 +11,11 @@ from msgspec import Struct
 
 from verifier import __version__
 from verifier.facts.model import encode
+from verifier.findings import SEVERITIES
 from verifier.report import json
 from verifier.service.dashboard import filters
 from verifier.service.dashboard.board import Board
 from verifier.service.dashboard.listing import Listing
-from verifier.service.standing import STATES
 from verifier.text import counted
 
 POLICY = (
@@ -110,5 +110,5 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters |= filters.FILTERS
     templates.tests["web_address"] = filters.web_address
-    templates.globals |= {"policy": POLICY, "version": __version__, "states": STATES}
+    templates.globals |= {"policy": POLICY, "version": __version__, "severities": SEVERITIES}
     return templates
