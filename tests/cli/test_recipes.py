@@ -88,7 +88,8 @@ def test_the_action_fails_on_an_error_and_still_writes_sarif(runner, repo):
     assert "matcher-permission-rule" in (root / "out.sarif").read_text()
 
 
-def test_the_gitlab_job_excuses_an_outage_only_in_a_merge_request(runner):
+def test_the_gitlab_job_excuses_an_outage_only_in_a_merge_request(runner, repo):
+    repo({"guide.md": "Nothing to claim.\n"})
     [script] = recipe("gitlab/verifier.yml")["verifier"]["script"]
     assert shell(script, runner, {"CI_MERGE_REQUEST_DIFF_BASE_SHA": "base"}).returncode == 0
     assert shell(script, runner, {}).returncode == 3
