@@ -30,6 +30,12 @@ def rewritten(config: Config, at: Node | Span, value: str) -> list[Edit]:
     return [Edit(at.start, at.end, f"{quote}{value}{quote}" if stays_plain else _json(value))]
 
 
+def listed(config: Config, node: Node) -> list[Edit]:
+    """A JSON object becomes a list of one."""
+    brackets = [Edit(node.start, node.start, "["), Edit(node.end, node.end, "]")]
+    return brackets if node.members and not config.is_yaml else []
+
+
 def one_handler_each(handler: Handler, conditions: Sequence[str]) -> list[Edit]:
     """Copies of a handler in its place, each with one of the conditions as its `if`."""
     node, text = handler.node, handler.config.document.text

@@ -20,6 +20,14 @@ _OTHER_AGENTS_WORDS = pattern(
 )
 
 
+def may_be_hooks(text: str, facts: Facts) -> bool:
+    """A cheap test of some JSON before it is parsed."""
+    if '"hooks"' in text or '"matcher"' in text:
+        return True
+    marks = ('"if"', '"async"', '"args"', "CLAUDE_P", *(f'"{name}"' for name in facts.names("hooks.events")))
+    return ('"command"' in text or '"prompt"' in text) and any(mark in text for mark in marks)
+
+
 def is_event_map(node: Node, facts: Facts) -> bool:
     """An object from events to groups, though some of its events or groups may be wrong."""
     events = facts.names("hooks.events")
@@ -36,9 +44,36 @@ def has_nested_groups(node: Node, facts: Facts) -> bool:
     return any(_handlers_of(group, facts) for group in groups)
 
 
-def is_group(node: Node, facts: Facts) -> bool:
-    """A matcher group that is shown without its event."""
-    return "matcher" in node.members and (_handlers_of(node, facts) or is_handler(node, facts))
+def is_group(node: Node, context: str, facts: Facts) -> bool:
+    """A matcher group that is shown without its event. `context` is the words that introduce it."""
+    if "matcher" not in node.members:
+        return len(node.members) == 1 and _handlers_of(node, facts)
+    if _handlers_of(node, facts) or is_handler(node, facts):
+        return True
+    handlers = (node.get("hooks") or node).items
+    return "hook" in context.lower() and any(
+        "type" in each.members or "command" in each.members for each in handlers or [node]
+    )
+
+
+def is_lone_handler(node: Node, context: str, facts: Facts) -> bool:
+    """A status line has the same shape, and so has an MCP server."""
+    is_shown_as_hook = "if" in node.members or (
+        node.string_at("type") == "command" and "hook" in context.lower()
+    )
+    is_alone = "matcher" not in node.members and "padding" not in node.members
+    return (
+        is_shown_as_hook
+        and is_alone
+        and is_handler(node, facts)
+        and not is_another_agents(node, node, context)
+    )
+
+
+def is_sketch(events: Node) -> bool:
+    """An outline of many hooks, with a few words in the place of every handler."""
+    lists = [group.get("hooks") for member in events.members.values() for group in member.items]
+    return len(lists) > 2 and all(each and each.items and each.items[0].string for each in lists)
 
 
 def is_handler(node: Node, facts: Facts) -> bool:

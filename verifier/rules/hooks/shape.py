@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.findings import Fix
 from verifier.repo.nodes import Node
-from verifier.repo.source import Edit
 from verifier.rules import observed
 from verifier.rules.hooks import edits
 from verifier.rules.hooks.examples import command, hook, project, settings
@@ -111,8 +110,7 @@ def event_not_a_list(event: Event, facts: Facts) -> Iterator[Problem]:
     if _is_not(config, node, "array") and not (config.is_yaml and node.value is None):
         lost = outcome(config, "event is no array", "it never runs")
         message = f"`{event.name}` is {article(node.type_name)}, not a list of matcher groups, so {lost}"
-        brackets = [Edit(node.start, node.start, "["), Edit(node.end, node.end, "]")]
-        fix = edits.waking(config, brackets) if node.get("hooks") and not config.is_yaml else None
+        fix = edits.waking(config, edits.listed(config, node)) if node.get("hooks") else None
         yield Problem(node.name_span, message, f"write a list of {_GROUP}", "hook-levels", fix=fix)
     for entry in node.items:
         if _is_not(config, entry, "object"):
@@ -145,13 +143,14 @@ def group_shape(group: Group, facts: Facts) -> Iterator[Problem]:
         yield malformed(
             first, "the handler stands on the matcher group, not in its `hooks` list", f"write {_GROUP}", fix
         )
+    elif handlers is None and (singular := node.get("hook")):
+        what = "the matcher group has `hook`, not a `hooks` list"
+        repair = [*edits.rewritten(config, singular.name_span, "hooks"), *edits.listed(config, singular)]
+        yield malformed(singular, what, f"write {_GROUP}", edits.waking(config, repair))
     elif handlers is None:
         if not is_abridged(config, node) and not (config.is_example and list(node.members) == ["matcher"]):
-            yield malformed(
-                next(iter(node.members.values()), node),
-                "the matcher group has no `hooks` list",
-                f"write {_GROUP}",
-            )
+            first = next(iter(node.members.values()), node)
+            yield malformed(first, "the matcher group has no `hooks` list", f"write {_GROUP}")
     elif _is_not(config, handlers, "array"):
         yield malformed(
             handlers, f"`hooks` is {article(handlers.type_name)}, not a list of handlers", f"write {_GROUP}"

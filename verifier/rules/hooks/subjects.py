@@ -1,10 +1,12 @@
 """The hook config in a document, level by level: configs, events, matcher groups and handlers."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
 
+from verifier.facts.model import Facts
 from verifier.markdown import Block
 from verifier.repo.document import Document
 from verifier.repo.exempt import labelled_wrong
@@ -28,7 +30,6 @@ _HOMES: dict[str, Home] = {
     "command": "skill",
     "agent": "agent",
 }
-_MARKS = ('"hooks"', '"matcher"', '"command"', '"prompt"')
 _YAML_FENCES = frozenset({"yaml", "yml", "markdown", "md", ""})
 _SHOWN_FRONT_MATTER = pattern(r"(?ms)^[ \t]*---[ \t]*\n(.*?)(?:^[ \t]*---|\Z)")
 _NAMES_SETTINGS = pattern(r"\.claude/settings(?:\.local)?\.json")
@@ -130,80 +131,79 @@ def handlers_of(group: Group) -> list[Handler]:
 
 
 def _in_json(document: Document, snippet: Snippet) -> Iterator[Config]:
-    if not any(mark in snippet.text for mark in _MARKS) or not _mentions_hooks(document, snippet.text):
-        return
-    if (root := snippet.root) is None:
+    if not recognise.may_be_hooks(snippet.text, document.facts) or (root := snippet.root) is None:
         return
     introduction = _introduction(document, snippet.block)
-    if snippet.is_example:
-        home: Home = "settings" if _NAMES_SETTINGS.search(introduction) else "unknown"
-    else:
-        home = _HOMES.get(document.role.kind, "unknown")
     context = f"{document.path} {introduction}"
-    for node, level, is_at_home in _search(document, root, context, is_home=home != "unknown"):
-        owner = root if root.get("hooks") is node else None
-        yield Config(
-            document, node, level, home if is_at_home else "unknown", snippet.is_example, owner=owner
-        )
-    if snippet.is_example and _is_lone_handler(document, root, introduction):
+    home = _HOMES.get(document.role.kind, "unknown")
+    if snippet.is_example:
+        home = "settings" if _is_shown_as_settings(root, introduction, document.facts) else "unknown"
+    at_home = list(_read_by_client(document, root, home)) if home != "unknown" else []
+    for node, level in at_home:
+        yield Config(document, node, level, home, snippet.is_example, owner=root)
+    for node, level in _by_content(root, context, document.facts, taken={node for node, _ in at_home}):
+        if not (snippet.is_example and recognise.is_sketch(node)):
+            owner = root if root.get("hooks") is node else None
+            yield Config(document, node, level, "unknown", snippet.is_example, owner=owner)
+    if snippet.is_example and recognise.is_lone_handler(root, context, document.facts):
         yield Config(document, root, "handler", "unknown", is_example=True)
-
-
-def _mentions_hooks(document: Document, text: str) -> bool:
-    names = ("hooks", "matcher", "if", "async", *document.facts.names("hooks.events"))
-    return "CLAUDE_P" in text or any(f'"{name}"' in text for name in names)
 
 
 def _introduction(document: Document, block: Block | None) -> str:
     """An example's heading, the block before it and its first line, which may be a comment."""
-    if block is None or block not in document.blocks:
+    if block is None:
         return ""
-    index = document.blocks.index(block)
-    before = [each for each in (block.heading, *document.blocks[max(index - 1, 0) : index]) if each]
-    words = [each.text[-300:] for each in before if each.kind != "code"]
+    before = (block.heading, document.derived(_predecessors).get(block))
+    words = [each.text[-300:] for each in before if each and each.kind != "code"]
     return " ".join([*words, block.info, block.text.lstrip()[:200].partition("\n")[0]])
 
 
-def _is_lone_handler(document: Document, root: Node, introduction: str) -> bool:
-    """A status line has the same shape, and so has an MCP server."""
-    is_shown_as_hook = "if" in root.members or (
-        root.string_at("type") == "command" and "hook" in introduction.lower()
-    )
-    return is_shown_as_hook and "matcher" not in root.members and recognise.is_handler(root, document.facts)
+def _predecessors(document: Document) -> dict[Block, Block]:
+    return {block: before for before, block in pairwise(document.blocks)}
 
 
-def _search(
-    document: Document, node: Node, context: str, is_home: bool
-) -> Iterator[tuple[Node, Level, bool]]:
-    """Where `is_home`, Claude Code reads `hooks` whatever it holds. Elsewhere the content decides."""
-    facts, hooks = document.facts, node.get("hooks")
-    if is_home and hooks and document.role.scope == "plugin" and document.role.kind != "plugin-hooks":
-        yield from _inline_in_manifest(hooks)
-    elif is_home and hooks and not recognise.is_group(node, facts):
-        yield hooks, "events", True
-    elif hooks and (recognise.is_event_map(hooks, facts) or recognise.has_nested_groups(hooks, facts)):
-        if not recognise.is_another_agents(hooks, node, context):
-            yield hooks, "events", False
-    elif recognise.is_group(node, facts):
-        if not recognise.is_another_agents(node, node, context):
-            yield node, "group", False
+def _is_shown_as_settings(root: Node, introduction: str, facts: Facts) -> bool:
+    hooks = root.get("hooks")
+    if hooks is None or not _NAMES_SETTINGS.search(introduction) or recognise.is_group(root, "", facts):
+        return False
+    return not recognise.is_another_agents(hooks, root, introduction) and not recognise.is_sketch(hooks)
+
+
+def _read_by_client(document: Document, root: Node, home: Home) -> Iterator[tuple[Node, Level]]:
+    """Where Claude Code looks for hooks, whatever stands there."""
+    if home == "plugin" and document.role.kind != "plugin-hooks":
+        # A manifest's `hooks` holds paths, inline config or a list of both.
+        manifests = (root.get("plugins") or root).items or [root]
+        for value in filter(None, (manifest.get("hooks") for manifest in manifests)):
+            yield from (
+                (entry.get("hooks") or entry, "events") for entry in value.items or [value] if entry.members
+            )
         return
-    else:
-        hooks = None
-    has_events = recognise.is_event_map(node, facts)
-    if has_events and (is_home or not recognise.is_another_agents(node, node, context)):
-        yield node, "stray events", is_home
+    if hooks := root.get("hooks"):
+        yield hooks, "events"
+    if recognise.is_event_map(root, document.facts):
+        yield root, "stray events"
+
+
+def _by_content(node: Node, context: str, facts: Facts, taken: set[Node]) -> Iterator[tuple[Node, Level]]:
+    """`context` gathers the words that say whose hooks they are; `taken` the nodes that need no search."""
+    hooks = node.get("hooks")
+    found: list[tuple[Node, Level]] = []
+    if hooks and (recognise.is_event_map(hooks, facts) or recognise.has_nested_groups(hooks, facts)):
+        found.append((hooks, "events"))
+    if recognise.is_event_map(node, facts):
+        found.append((node, "stray events"))
+    elif hooks not in taken and recognise.is_group(node, context, facts):
+        found.append((node, "group"))
+    for each, level in found:
+        if each not in taken and not recognise.is_another_agents(each, node, context):
+            yield each, level
+    if (node, "group") in found:
+        return
+    taken = taken | {each for each, _ in found} if found else taken
     for name, child in node.members.items() or (("", item) for item in node.items):
-        if child is not hooks and not (has_events and (child.items or name in facts.names("hooks.events"))):
-            is_entry = is_home and document.role.kind == "marketplace" and name in ("plugins", "")
-            yield from _search(document, child, f"{context} {name}", is_entry)
-
-
-def _inline_in_manifest(hooks: Node) -> Iterator[tuple[Node, Level, bool]]:
-    """A manifest's `hooks` holds paths, inline config or a list of both."""
-    for entry in hooks.items or [hooks]:
-        if entry.members:
-            yield entry.get("hooks") or entry, "events", True
+        if child not in taken and not (node in taken and name in facts.names("hooks.events")):
+            yield from _by_content(child, f"{context} {name[:100]}", facts, taken)
 
 
 def _in_yaml(document: Document) -> Iterator[Config]:
@@ -233,4 +233,6 @@ def _yaml_hooks(document: Document, root: Node | None, introduction: str, is_hom
         hooks, document.facts
     )
     context = f"{document.path} {introduction}"
-    return hooks if is_home or (is_ours and not recognise.is_another_agents(hooks, root, context)) else None
+    if is_home and document.role.scope != "unknown":
+        return hooks
+    return hooks if (is_home or is_ours) and not recognise.is_another_agents(hooks, root, context) else None

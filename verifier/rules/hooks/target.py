@@ -37,10 +37,10 @@ def _named_things(document: Document) -> Iterator[tuple[Span | Node, str, str, t
     for handler in document.derived(handlers):
         if handler.type in facts.names("hooks.handler_types"):
             at = handler.node.members["type"]
-            yield at, f"the `{handler.type}` handler type", "rejects it", (f"hooks.type.{handler.type}",)
+            yield at, f"the `{handler.type}` handler type", "rejects it", (f"hooks.{handler.type}",)
         for name in sorted(facts.names(f"hooks.handler.{handler.type}.fields") & handler.node.members.keys()):
             at = handler.node.members[name]
-            yield at.name_span, f"`{name}`", "ignores it", (f"hooks.field.{name}", name)
+            yield at.name_span, f"`{name}`", "ignores it", (f"hooks.{name}", name)
 
 
 def _in_matcher(group: Group, facts: Facts) -> Iterator[tuple[Node, str, str, tuple[str, ...]]]:
@@ -63,7 +63,7 @@ def _in_matcher(group: Group, facts: Facts) -> Iterator[tuple[Node, str, str, tu
         if subject == "tool name" and name in facts.names("tools.names") and len(matcher.parts) == 1:
             yield node, f"the `{name}` tool", "never calls it", (name,)
         elif subject == "listed value":
-            yield node, f"the value `{name}`", "never sends it", (f"hooks.value.{name}",)
+            yield node, f"the value `{name}`", "never sends it", (f"hooks.{name}",)
 
 
 @rule(

@@ -18,6 +18,7 @@ _MCP_SERVER_ONLY = pattern(r"\^?(mcp(?:__((?:(?!__)[\w-])*))?)(?:__)?\$?")
 _MCP_GLOB = pattern(r"mcp__\*__\w")
 _MCP_MISSPELLED = pattern(r"\^?(?i:mcp)(?:_[a-z]|[:/-]\w)|\^?MCP_")
 _UNANCHORED_EXCLUSION = pattern(r"\(\?![^()]*\)(?:\.[*+])?")
+_NOT_FOR_MCP = pattern(r"[\^(?:\\]*[A-Z]|\^(?!m)[a-z$]")
 _LIST_AS_CLASS = pattern(r"\[[\w\s,|\"']{4,}\]")
 
 
@@ -151,7 +152,7 @@ def _wrong_separator(case: Case) -> Mistake | None:
     if not are_names or not broken or "(" in matcher.text or "[" in matcher.text:
         return None
     reason = (
-        "in a regex, spaces, commas and slashes are part of the name"
+        "in a regex only a bare `|` separates names"
         if matcher.kind == "regex"
         else "only `|` and `,` separate names"
     )
@@ -164,7 +165,7 @@ def _wrong_separator(case: Case) -> Mistake | None:
     )
 
 
-Finding = tuple[list[str], Mistake] | None
+Explanation = tuple[list[str], Mistake] | None  # the parts that a mistake accounts for
 
 
 def _names_in(case: Case, part: str) -> list[str]:
@@ -175,27 +176,29 @@ def _names_in(case: Case, part: str) -> list[str]:
     return found[1].split("|") if found else []
 
 
-def _wrong_case(case: Case, dead: list[str]) -> Finding:
-    tools, parts = [*case.facts.names("tools.names"), *tool_aliases(case.facts)], case.matcher.parts
+def _wrong_case(case: Case, dead: list[str]) -> Explanation:
+    tools = [*case.facts.names("tools.names"), *tool_aliases(case.facts)]
+    names = [name for part in case.matcher.parts for name in _names_in(case, part)]
+    # Where both spellings stand, the second is for another agent.
     respelled = {
         name: tool
-        for part in dead
-        for name in _names_in(case, part)
-        if (tool := closest(name, tools, cutoff=1))
+        for name in names
+        if name not in tools and (tool := closest(name, tools, cutoff=1)) and tool not in names
     }
-    wrong = [part for part in dead if respelled.keys() & set(_names_in(case, part))]
-    if all(tool in parts for tool in respelled.values()):
-        return None  # none, or both spellings are there for another agent's sake
+    wrong = [part for part in case.matcher.parts if respelled.keys() & set(_names_in(case, part))]
+    if not wrong:
+        return None
     meant = case.with_parts(
         {part: _WORD.sub(lambda word: respelled.get(word[0], word[0]), part) for part in wrong}
     )
-    message = f"tool names are case-sensitive, so {_effect(case, wrong)}"
+    effect = _effect(case, wrong if set(wrong) <= set(dead) else [*respelled])
+    message = f"tool names are case-sensitive, so {effect}"
     return wrong, case.mistake(
         "wrong case", message, f"write {code(meant)}", "matcher-case", fix=case.becomes(meant)
     )
 
 
-def _mcp(case: Case, dead: list[str]) -> Finding:
+def _mcp(case: Case, dead: list[str]) -> Explanation:
     meant = {}
     for part in dead:
         is_exact = case.matcher.kind == "list" or part.endswith("$")
@@ -224,7 +227,7 @@ def _mcp(case: Case, dead: list[str]) -> Finding:
     return None
 
 
-def _foreign(case: Case, dead: list[str]) -> Finding:
+def _foreign(case: Case, dead: list[str]) -> Explanation:
     needs = {part: sign for part in dead if (sign := patterns.foreign_character(part))}
     if not needs:
         return None
@@ -237,12 +240,12 @@ def _foreign(case: Case, dead: list[str]) -> Finding:
     return [*needs], case.mistake("never fires", message, help, "matcher-subject")
 
 
-def _unknown(case: Case, dead: list[str]) -> Finding:
+def _unknown(case: Case, dead: list[str]) -> Explanation:
     """Tools are an open set, and any regex with no anchor may be meant for an MCP tool."""
     facts = case.facts
     is_list = case.matcher.kind == "list"
     suspects = [
-        part for part in dead if "mcp_" not in part and (is_list or part.lstrip("^(?:\\")[:1].isupper())
+        part for part in dead if "mcp_" not in part and (is_list or _NOT_FOR_MCP.match(part))
     ]
     if not suspects:
         return None

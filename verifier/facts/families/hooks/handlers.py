@@ -21,7 +21,7 @@ _SECONDS_FOR = pattern(r"(\d+)(?: seconds)? for ([^;.\d]+)")
 _DEFAULT_SECONDS = pattern(r"(?i)default(?: timeout)?(?: for this event)?(?::| of| is) (\d+(?:\.\d+)?)")
 _LONGEST_SECONDS = pattern(r"up to (\d+) seconds")
 _NUMBER = pattern(r"(?<![\w.])\d+(?:\.\d+)?")
-_CLAUSE = pattern(r"[;.] |, and (?=to \d|`\w+` [a-z])")
+_CLAUSE = pattern(r"[;.] |, and (?=to \d|`[A-Z]\w+` [a-z])")
 _EXCLUSION = pattern(r"\b(?:but not|not|except)\b|n't\b|, and [A-Z]")
 _JSON_TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array"}
 

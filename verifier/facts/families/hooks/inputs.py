@@ -56,8 +56,7 @@ def _described(reference: Reference, event: str, shown: set[str]) -> set[str]:
         if (received := _RECEIVES.search(sentence.text)) and event in sentence.text:
             fields.update(_INPUT_FIELD.findall(received[1]))
     for table in reference.field_tables:
-        heading = table.block.heading.text if table.block.heading else ""
-        if event in reference.events_in(heading) and "input" in heading.lower() and fields & set(table.names):
+        if fields.issuperset(table.names[:1]) and event in reference.events_over(table.block):
             fields.update(table.names)
     return fields
 

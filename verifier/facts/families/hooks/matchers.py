@@ -26,6 +26,7 @@ _SAME_AS = pattern(r"same (?:matcher )?values as `?(\w+)")
 _SKIPPED_TOOL = pattern(r"(?:(?:n't| not) fire|Neither event fires) for `([A-Z]\w+)`\.")
 _CHARACTER = pattern(r"\b(letters|digits|spaces)\b|`\\?([^\w\s`]|_)`")
 _VERSION = pattern(r"\bv(\d+\.\d+\.\d+)")
+_NAMES_VALUES = pattern(r"Matching |(?:The )?(?:`\w+`,? (?:and )?)+(?:types?|values?|matchers?)$")
 _LATER_SYNTAX = {"comma": "Comma", "hyphen": "Hyphen"}
 
 
@@ -33,6 +34,7 @@ def extract(reference: Reference) -> Extracted:
     yield from _syntax(reference)
     table = next((table for table in reference.event_tables if _is_about_matchers(table)), None)
     yield from _tabled(reference, table) if table else _sectioned(reference)
+    yield from _later_values(reference)
     for event, passages in reference.sections.items():
         for sentence in sentences(passages, " fire", " for "):
             if skipped := _SKIPPED_TOOL.findall(sentence.text):
@@ -56,6 +58,15 @@ def _syntax(reference: Reference) -> Extracted:
         for sentence in reference.sentences(word, "require"):
             if version := _VERSION.search(sentence.text):
                 yield f"since.matcher.{name}", sentence.fact(version[1])
+
+
+def _later_values(reference: Reference) -> Extracted:
+    for sentence in reference.sentences(" or later", " require"):
+        subject, _, requirement = sentence.text.partition(" require")
+        if _NAMES_VALUES.match(subject) and (version := _VERSION.search(requirement)):
+            yield from (
+                (f"since.hooks.{name}", sentence.fact(version[1])) for name in _VALUE.findall(subject)
+            )
 
 
 def _is_about_matchers(table: Table) -> bool:

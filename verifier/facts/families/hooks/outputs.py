@@ -42,7 +42,7 @@ def _output_tables(reference: Reference) -> Iterator[tuple[str, Table]]:
     for table in reference.field_tables:
         heading = table.block.heading.text if table.block.heading else ""
         if _IS_OUTPUT.search(heading) or "can return" in reference.before(table):
-            yield from ((event, table) for event in reference.events_in(heading))
+            yield from ((event, table) for event in reference.events_over(table.block))
 
 
 def _shown_fields(reference: Reference) -> Iterator[tuple[str, tuple[str, ...], Passage]]:
@@ -85,7 +85,9 @@ def _values(reference: Reference) -> Extracted:
         for name, values in _SLASHED_VALUES.findall(sentence.text) if sentence.block.rows else ():
             said[name].append((values.split("/"), sentence))
     for example in reference.examples('" | '):
-        for name, values in _PIPED_VALUES.findall(example.text):
+        for name, values in (
+            _PIPED_VALUES.findall(example.text) if reference.events_over(example.block) else ()
+        ):
             said[name].append(([word for word in _WORD.findall(values) if word != "undefined"], example))
     for name, mentions in said.items():
         yield (

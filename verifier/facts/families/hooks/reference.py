@@ -85,7 +85,13 @@ class Reference:
             capitalised = set(filter(CAPITALISED.fullmatch, names))
             if len(capitalised & (listed | LANDMARKS)) * 2 > max(len(capitalised), 2):
                 listed |= capitalised
-        return frozenset(listed)
+        # A row or heading such as "Other" names no event.
+        text = "".join(page.text for page in self.pages)
+        return frozenset(
+            name
+            for name in listed
+            if not name.istitle() or f"`{name}`" in text or f'"{name}"' in text or name in LANDMARKS
+        )
 
     @cached_property
     def sections(self) -> dict[str, list[Passage]]:
