@@ -48,7 +48,9 @@ NOT_HOOK_CONFIG = ("wrong_type", "bad_", "line_comment", "trailing_comma", "utf8
 
 
 @pytest.mark.parametrize(
-    "row", [row for row in FAULTS["rows"] if not row["fault"].startswith(NOT_HOOK_CONFIG)], ids=lambda row: row["fault"]
+    "row",
+    [row for row in FAULTS["rows"] if not row["fault"].startswith(NOT_HOOK_CONFIG)],
+    ids=lambda row: row["fault"],
 )
 @pytest.mark.parametrize("home", ["settings", "plugin"])
 def test_a_finding_names_exactly_the_versions_that_lost_the_file(row, home):
@@ -76,7 +78,9 @@ def test_a_finding_names_exactly_the_versions_that_lost_the_file(row, home):
 def test_the_losses_outside_hooks_are_those_of_the_trials(trial, fault):
     (row,) = (row for row in FAULTS["rows"] if row["fault"] == trial)
     for kind, column in (("settings", "good_hooks_in_settings"), ("plugin-hooks", "good_hooks_in_plugin")):
-        assert observed.lost_on(fault, kind) == tuple(v for v, seen in row[column].items() if seen == "all lost")
+        assert observed.lost_on(fault, kind) == tuple(
+            v for v, seen in row[column].items() if seen == "all lost"
+        )
 
 
 def test_the_hook_variables_are_those_of_the_trials():

@@ -189,9 +189,14 @@ def test_sound_config_and_other_tools_hooks_raise_no_alarm(name):
     assert hook_alarms(SOUND[name]) == []
 
 
-@pytest.mark.parametrize("matcher", [r"^(\w+)+!$", "(.*)*x", ".*" * 40 + "!", "(|)" * 60 + "!", "(" * 900 + ")" * 900, r"(.*)(.*)\1!"])
+@pytest.mark.parametrize(
+    "matcher",
+    [r"^(\w+)+!$", "(.*)*x", ".*" * 40 + "!", "(|)" * 60 + "!", "(" * 900 + ")" * 900, r"(.*)(.*)\1!"],
+)
 def test_a_regex_that_may_never_finish_is_not_run_and_is_not_passed(matcher):
-    assert [finding.rule for finding in hook_findings(project("PreToolUse", matcher))] == ["matcher-unchecked"]
+    assert [finding.rule for finding in hook_findings(project("PreToolUse", matcher))] == [
+        "matcher-unchecked"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -215,10 +220,18 @@ def test_the_finding_underlines_the_matcher():
     assert finding.excerpt[finding.column - 1 : finding.end_column - 1] == '"bash"'
 
 
-KEYS = st.sampled_from("hooks hook matcher type command args if timeout headers input server url model PreToolUse FileChanged SessionStart SubagentStop".split())  # noqa: SIM905
-WORDS = st.text("()[]{}|*.,\\^$ ?Ba_-", max_size=8) | st.sampled_from(["command", "http", "mcp_tool", "prompt", "Bash(x)", "mcp__"])
+KEYS = st.sampled_from(
+    ["hooks", "hook", "matcher", "type", "command", "args", "if", "timeout", "headers", "input", "server", "url", "model", "PreToolUse", "FileChanged", "SessionStart", "SubagentStop"]
+)
+WORDS = st.text("()[]{}|*.,\\^$ ?Ba_-", max_size=8) | st.sampled_from(
+    ["command", "http", "mcp_tool", "prompt", "Bash(x)", "mcp__"]
+)
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | WORDS
-VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4), max_leaves=6)
+VALUES = st.recursive(
+    SCALARS,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=4),
+    max_leaves=6,
+)
 MEMBERS = st.dictionaries(KEYS, VALUES, max_size=4)
 
 

@@ -6,7 +6,10 @@ from regress import Regex, RegressError
 from verifier.rules.hooks import patterns
 from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
 
-REGEXES = st.lists(st.sampled_from([*"ab_.|()*+?^$ /", "[a ]", r"\.", r"\s", r"\w", "(?:", "(?!", "(?=", "{0,2}"]), max_size=8).map("".join)
+REGEXES = st.lists(
+    st.sampled_from([*"ab_.|()*+?^$ /", "[a ]", r"\.", r"\s", r"\w", "(?:", "(?!", "(?=", "{0,2}"]),
+    max_size=8,
+).map("".join)
 NAMES = ["a", "b", "ab", "ba", "a_b", "aa", "bb_"]
 
 

@@ -244,9 +244,7 @@ def _unknown(case: Case, dead: list[str]) -> Explanation:
     """Tools are an open set, and any regex with no anchor may be meant for an MCP tool."""
     facts = case.facts
     is_list = case.matcher.kind == "list"
-    suspects = [
-        part for part in dead if "mcp_" not in part and (is_list or _NOT_FOR_MCP.match(part))
-    ]
+    suspects = [part for part in dead if "mcp_" not in part and (is_list or _NOT_FOR_MCP.match(part))]
     if not suspects:
         return None
     live = case.matcher.fires_on(facts.names("tools.names"), tool_aliases(facts))
