@@ -35,20 +35,38 @@ def conditioned(*conditions):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        (project("PostToolUse", "Write(*.ts)|Edit(*.ts)"), project("PostToolUse", "Write|Edit", *conditioned("Write(*.ts)", "Edit(*.ts)"))),
-        (project("PostToolUse", "Write(*.{ts,js})|Bash"), project("PostToolUse", "Write|Bash", *conditioned("Write(*.ts)", "Write(*.js)", "Bash"))),
+        (
+            project("PostToolUse", "Write(*.ts)|Edit(*.ts)"),
+            project("PostToolUse", "Write|Edit", *conditioned("Write(*.ts)", "Edit(*.ts)")),
+        ),
+        (
+            project("PostToolUse", "Write(*.{ts,js})|Bash"),
+            project("PostToolUse", "Write|Bash", *conditioned("Write(*.ts)", "Write(*.js)", "Bash")),
+        ),
         (project("PostToolUse", "Write(*)|Edit(*)"), project("PostToolUse", "Write|Edit")),
         (project("PreToolUse", "bash(git *)"), project("PreToolUse", "Bash", *conditioned("Bash(git *)"))),
-        (project("PostToolUse", "Edit|Write", when("Edit(*.ts)")), project("PostToolUse", "Edit|Write", when("Edit(*.ts)"), when("Write(*.ts)"))),
-        (project("PreToolUse", "Bash", when("Bash(git *) || Bash(gh *)")), project("PreToolUse", "Bash", when("Bash(git *)"), when("Bash(gh *)"))),
+        (
+            project("PostToolUse", "Edit|Write", when("Edit(*.ts)")),
+            project("PostToolUse", "Edit|Write", when("Edit(*.ts)"), when("Write(*.ts)")),
+        ),
+        (
+            project("PreToolUse", "Bash", when("Bash(git *) || Bash(gh *)")),
+            project("PreToolUse", "Bash", when("Bash(git *)"), when("Bash(gh *)")),
+        ),
         (project("preToolUse", "edit write", command(type="Command")), project("PreToolUse", "Edit|Write")),
         (project("PostToolUse", ["Edit", "Write"]), project("PostToolUse", "Edit|Write")),
         (project("PreToolUse", "Edit|mcp__db"), project("PreToolUse", "^Edit$|mcp__db__.*")),
         (plugin("PreToolUse", "mcp__db"), plugin("PreToolUse", "mcp__plugin_kiln_db__.*")),
-        (settings({"PreToolUse": [{"matcher": "Bash", "command": "make lint"}]}), project("PreToolUse", "Bash")),
-        (settings({"PreToolUse": [{"matcher": "Bash(git *)", **command()}]}), project("PreToolUse", "Bash", *conditioned("Bash(git *)"))),
+        (
+            settings({"PreToolUse": [{"matcher": "Bash", "command": "make lint"}]}),
+            project("PreToolUse", "Bash"),
+        ),
+        (
+            settings({"PreToolUse": [{"matcher": "Bash(git *)", **command()}]}),
+            project("PreToolUse", "Bash", *conditioned("Bash(git *)")),
+        ),
     ],
-)  # fmt: skip
+)
 def test_the_repair_is_what_one_would_have_written(fixed, before, after):
     assert fixed(before, "--unsafe-fixes") == after
 

@@ -33,7 +33,9 @@ FLAGGED = {
         {".claude/agents/x.md": front_matter("PreToolUse", matcher="bash")},
         fence(front_matter("PreToolUse", matcher="bash"), language="yaml"),
         fence(f'"hooks": {json.dumps(DEAD)}'),
-        fence(f'// add to your settings\n"PreToolUse": {json.dumps(DEAD["PreToolUse"])},\n...', language="jsonc"),
+        fence(
+            f'// add to your settings\n"PreToolUse": {json.dumps(DEAD["PreToolUse"])},\n...', language="jsonc"
+        ),
         {"templates/guard.json": json.dumps(DEAD)},
         {"presets.json": json.dumps({"presets": [{"settings": {"hooks": DEAD}}]})},
         {".claude-plugin/plugin.json": json.dumps({"name": "kiln", "hooks": [{"hooks": DEAD}]})},
@@ -46,11 +48,22 @@ FLAGGED = {
         project("PreToolUse", "MultiEdit(*.py)"),
         fence({"matcher": "Bash(rm *)", "hooks": [command()]}),
     ],
-    "matcher-expression": [project("PreToolUse", "tool_name == 'Bash'"), project("SessionStart", "source != 'clear'")],
-    "matcher-never-fires": [project("PreToolUse", r"Bash|rm\s+-rf"), project("PreToolUse", "EndConversation")],
-    "matcher-unknown-tool": [project("PreToolUse", "Edit|Delete File"), project("PreToolUse", "^npm.*")],
+    "matcher-expression": [
+        project("PreToolUse", "tool_name == 'Bash'"),
+        project("SessionStart", "source != 'clear'"),
+    ],
+    "matcher-never-fires": [
+        project("PreToolUse", r"Bash|rm\s+-rf"),
+        project("PreToolUse", "EndConversation"),
+        project("Setup", "|"),
+    ],
+    "matcher-unknown-tool": [project("PreToolUse", "Edit|DeleteFile"), project("PreToolUse", "^npm.*")],
     "matcher-mcp-server": [project("PreToolUse", "^mcp__db$"), project("PreToolUse", "mcp_db_.*")],
-    "matcher-ignored": [project("Stop", "Bash"), project("PostToolBatch", "Edit(*.ts)"), project("CwdChanged", "src")],
+    "matcher-ignored": [
+        project("Stop", "Bash"),
+        project("PostToolBatch", "Edit(*.ts)"),
+        project("CwdChanged", "src"),
+    ],
     "matcher-invalid-regex": [project("SubagentStop", "*-reviewer"), project("Notification", "*_prompt")],
     "matcher-unknown-value": [
         project("StopFailure", "rate_limit,overloaded"),
@@ -59,7 +72,6 @@ FLAGGED = {
         project("PreCompact", "Manual"),
         project("SessionStart", "startup|new"),
         project("ConfigChange", r"settings\.json"),
-        project("SessionStart", "|"),
     ],
     "matcher-file-pattern": [
         project("FileChanged", r"^\.env"),
@@ -70,6 +82,7 @@ FLAGGED = {
     ],
     "matcher-other-name": [
         project("SubagentStart", "explore"),
+        project("SubagentStop", "Task"),
         project("Elicitation", "mcp__tickets__.*"),
         plugin("SubagentStop", "reviewer") | {"agents/reviewer.md": REVIEWER},
         project("SubagentStop", "review-agent") | {".claude/agents/review-agent.md": REVIEWER},
@@ -99,7 +112,7 @@ FLAGGED = {
         project("Stop", None, command(shell="zsh")),
         project("Stop", None, command(command=["make", "lint"])),
         project("Stop", None, command(args="lint")),
-        project("Stop", None, command(args=["-j", 4])),
+        project("Stop", None, command(command="make", args=["-j", 4])),
         project("Stop", None, {**command(), "async": "true"}),
         project("Stop", None, command(timeout=-1)),
     ],
@@ -113,7 +126,9 @@ FLAGGED = {
     "hook-type-unsupported": [project("Setup", None, {"type": "http", "url": "https://example.com"})],
     "hook-once-ignored": [{".claude/agents/x.md": front_matter("PreToolUse", "once: true")}],
     "hook-timeout-capped": [plugin("SessionEnd", None, command(timeout=30))],
-    "hook-async-guard": [project("PreToolUse", "Bash", GUARD) | {".claude/guard.py": "import sys\nsys.exit(2)\n"}],
+    "hook-async-guard": [
+        project("PreToolUse", "Bash", GUARD) | {".claude/guard.py": "import sys\nsys.exit(2)\n"}
+    ],
     "hook-placeholder": [
         project("Stop", None, command(command="log $ARGUMENTS")),
         project("PreToolUse", "Bash", {"type": "prompt", "prompt": "Is ${tool_input.command} safe?"}),
@@ -128,15 +143,19 @@ FLAGGED = {
     "hook-if-event": [project("PostToolBatch", None, when("Edit"))],
     "hook-if-outside-matcher": [project("PreToolUse", "mcp__db__.*", when("Bash(psql *)"))],
     "hook-if-misses-tool": [project("PreToolUse", "Bash|PowerShell", when("Bash(rm *)"))],
-}  # fmt: skip
+}
 
 SOUND = {
-    "regex in the form of a rule": project("PreToolUse", "Web(Fetch|Search)|Task(Create|Update)|(Multi)?Edit"),
+    "regex in the form of a rule": project(
+        "PreToolUse", "Web(Fetch|Search)|Task(Create|Update)|(Multi)?Edit"
+    ),
     "many servers": project("PreToolUse", "^(mcp__a__.*|mcp__b__.*|mcp__c__.*|mcp__d__.*|mcp__e__.*)$"),
     "mcp tools in a group": project("PreToolUse", "mcp__github__(create|merge)_.*"),
     "part of an mcp tool's name": project("PreToolUse", ".*delete.*"),
     "former tool": project("PostToolUse", "Edit|MultiEdit|Write"),
-    "former tool in if": project("PostToolUse", "Edit|MultiEdit", when("Edit(*.ts)"), when("MultiEdit(*.ts)")),
+    "former tool in if": project(
+        "PostToolUse", "Edit|MultiEdit", when("Edit(*.ts)"), when("MultiEdit(*.ts)")
+    ),
     "another agent's tools too": project("PreToolUse", "Bash|bash|apply_patch"),
     "match-all where there is no matcher": project("Stop", "*") | fence({"hooks": hook("Stop", ".*")}),
     "regex on values": project("Notification", ".*_prompt"),
@@ -147,7 +166,9 @@ SOUND = {
     "once in a command": {".claude/commands/x.md": front_matter("PreToolUse", "once: true")},
     "once in shown front matter": fence(front_matter("PreToolUse", "once: true"), language="yaml"),
     "long test run": project("Stop", None, command(timeout=1800)),
-    "labels": settings({"// why": "x", "Stop": [{"id": "a", "// note": "x", "hooks": [command(description="x")]}]}),
+    "labels": settings(
+        {"// why": "x", "Stop": [{"id": "a", "// note": "x", "hooks": [command(description="x")]}]}
+    ),
     "async logger": project("PreToolUse", "Bash", GUARD) | {".claude/guard.py": "# never exit 2\nprint(1)\n"},
     "inline script": project("Stop", None, command(command="sh", args=["-c", 'cd "$CLAUDE_PROJECT_DIR"'])),
     "path with spaces": project("Stop", None, command(command="C:\\Program Files\\x.exe", args=[])),
@@ -164,19 +185,25 @@ SOUND = {
     "sketch": fence({"PreToolUse": [{"matcher": "git push", "hooks": ["ask first"]}] * 3}),
     "labelled wrong": fence({"hooks": DEAD}, "Wrong:"),
     "husky": {"package.json": '{"husky": {"hooks": {"pre-commit": "make lint"}}}'},
-    "pre-commit": fence("repos:\n  - repo: local\n    hooks:\n      - id: x\n        command: x", language="yaml"),
+    "pre-commit": fence(
+        "repos:\n  - repo: local\n    hooks:\n      - id: x\n        command: x", language="yaml"
+    ),
     "json schema": {"s.json": json.dumps({"properties": {"hooks": {"PreToolUse": {"type": "array"}}}})},
     "router": {"routes.json": json.dumps([{"matcher": "/api/*", "type": "proxy"}])},
     "gemini": {"a/hooks.json": json.dumps({"hooks": hook("BeforeTool", "write_file")})},
-    "gemini by its variable": {"a.json": json.dumps({"hooks": hook("SessionEnd", "exit", command(command="$GEMINI_PROJECT_DIR/x"))})},
+    "gemini by its variable": {
+        "a.json": json.dumps({"hooks": hook("SessionEnd", "exit", command(command="$GEMINI_PROJECT_DIR/x"))})
+    },
     "cursor": {"a/hooks.json": json.dumps({"version": 1, "hooks": hook("sessionStart", None)})},
     "copilot": {"a.json": json.dumps({"hooks": {"PreToolUse": [{"type": "command", "bash": "x"}]}})},
     "codex by its introduction": fence({"hooks": hook("PreToolUse", "shell")}, "For Codex, write:"),
     "codex by its folder": {"codex/hooks.json": json.dumps({"hooks": hook("PreToolUse", "shell")})},
-    "cursor beside settings": fence({"version": 1, "hooks": hook("stop", None)}, "Unlike `.claude/settings.json`:"),
+    "cursor beside settings": fence(
+        {"version": 1, "hooks": hook("stop", None)}, "Unlike `.claude/settings.json`:"
+    ),
     "manifest with paths": {".claude-plugin/plugin.json": '{"name": "kiln", "hooks": ["./a.json"]}'},
     "empty": settings({"Stop": [], "Setup": [{"hooks": []}]}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("rule", "files"), [(rule, files) for rule, all in FLAGGED.items() for files in all])
@@ -221,7 +248,25 @@ def test_the_finding_underlines_the_matcher():
 
 
 KEYS = st.sampled_from(
-    ["hooks", "hook", "matcher", "type", "command", "args", "if", "timeout", "headers", "input", "server", "url", "model", "PreToolUse", "FileChanged", "SessionStart", "SubagentStop"]
+    [
+        "hooks",
+        "hook",
+        "matcher",
+        "type",
+        "command",
+        "args",
+        "if",
+        "timeout",
+        "headers",
+        "input",
+        "server",
+        "url",
+        "model",
+        "PreToolUse",
+        "FileChanged",
+        "SessionStart",
+        "SubagentStop",
+    ]
 )
 WORDS = st.text("()[]{}|*.,\\^$ ?Ba_-", max_size=8) | st.sampled_from(
     ["command", "http", "mcp_tool", "prompt", "Bash(x)", "mcp__"]

@@ -5,6 +5,7 @@ CITATIONS: dict[str, tuple[str, ...]] = {
     "hook-once": ("hooks", "Only honored", "skill"),
     "hook-async": ("hooks", "Async hooks", "block"),
     "hook-headers": ("hooks", "unlisted variables", "empty"),
+    "hook-header-values": ("hooks", "Values support environment variable interpolation"),
     "hook-allowed-variables": ("hooks", "`httpHookAllowedEnvVars`", "only"),
     "hook-allowed-urls": ("hooks", "`allowedHttpHookUrls`", "only"),
     "hook-user-config": ("hooks", "shell-form", "user_config", "fails"),

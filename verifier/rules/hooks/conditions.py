@@ -108,12 +108,15 @@ def if_never_matches(condition: Condition, facts: Facts) -> Iterator[Problem]:
         return
     if fault := condition_fault(condition.text, facts):
         handler = condition.handler
+        # A former tool's handler beside others costs nothing.
+        is_former = fault.by_absence and facts.vocabulary.mentions(condition.text.partition("(")[0])
+        is_spare = is_former and len(handlers_of(handler.group)) > 1
         yield Problem(
             condition.node,
             f"this `if` never matches what it names: {fault.reason}",
             fault.help,
             "tools.names" if fault.by_absence else "hook-if-syntax",
-            severity=fault.severity,
+            severity="note" if is_spare else fault.severity,
             by_absence=fault.by_absence,
             fix=edits.waking(handler.config, edits.one_handler_each(handler, fault.instead)),
         )

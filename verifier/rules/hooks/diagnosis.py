@@ -35,6 +35,12 @@ class Case(Struct, frozen=True):
     matcher: Matcher
     facts: Facts
 
+    @property
+    def subject(self) -> str | None:
+        """What its event gives it to match; None where the docs do not say."""
+        subject: str | None = self.facts.value(f"hooks.matcher.{self.group.event}.on")
+        return subject
+
     def mistake(
         self,
         kind: Kind,

@@ -58,8 +58,8 @@ def one_handler_each(handler: Handler, conditions: Sequence[str]) -> list[Edit]:
     return [Edit(node.start, end, separator.join(before + _json(each) + after for each in conditions))]
 
 
-def nested(group: Group) -> list[Edit]:
-    """A flat group's handler fields move into a `hooks` array."""
+def nested(group: Group, kind: str) -> list[Edit]:
+    """A flat group's handler fields move into a `hooks` array, with `kind` as their type."""
     node, text = group.node, group.config.document.text
     members = {name: text[member.name_span.start : member.end] for name, member in node.members.items()}
     punctuation = text[node.start : node.end]
@@ -67,6 +67,7 @@ def nested(group: Group) -> list[Edit]:
         punctuation = punctuation.replace(member, "", 1)
     if group.config.is_yaml or punctuation.strip("{}, \t\n>"):
         return []  # a comment or a doubled key would be lost
+    members = members if "type" in members else {"type": f'"type": {_json(kind)}', **members}
     kept = [members.pop("matcher")] if "matcher" in members else []
     inner = _gap(text, min(member.name_span.start for member in node.members.values()))
     if inner == " ":

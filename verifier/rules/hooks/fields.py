@@ -135,6 +135,8 @@ def _value_fault(name: str, node: Node, facts: Facts) -> str:
         return f"is {article(node.type_name)}, not {article(wanted)}"
     if values and node.value not in values:
         return f"is {code(str(node.value))}, not {listed(values, 'or')}"
+    if wanted == "array" and (odd := next((item for item in node.items if item.string is None), None)):
+        return f"holds {article(odd.type_name)}, where only strings may stand"
     if name == "timeout" and wanted and node.value <= 0:
         return "is not above zero"
     return ""
@@ -161,6 +163,8 @@ def field_value(handler: Handler, facts: Facts) -> Iterator[Problem]:
             help = f"write {listed(wanted, 'or') if isinstance(wanted, list) else article(wanted)}"
             if name == "timeout":
                 help = "write a positive number of seconds, without quotes"
+            elif wanted == "array":
+                help = "write a list of strings"
             elif name == "if":
                 help = "write one rule as a string, and give each further rule its own handler"
             is_unlisted = isinstance(wanted, list) and node.string is not None

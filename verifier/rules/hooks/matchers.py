@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
+from verifier.repo.nodes import Node
 from verifier.rules.hooks.diagnosis import Case, Kind, Mistake, Mistakes
 from verifier.rules.hooks.examples import project, when
 from verifier.rules.hooks.matcher import read_matcher
@@ -15,23 +16,23 @@ from verifier.rules.rule import Problem, rule
 from verifier.text import pattern
 
 _EXPRESSION = pattern(r"""[\w"') ](?:==|!=|=~|&&)|\w (?:matches|contains|in) ["'/\[]|\btool_input\.\w""")
+_BY_SUBJECT = {"tool name": tool_mistakes, "listed value": value_mistakes}
 _COMPARED_TOOL = pattern(r"""\btool(?:_name)? ?===? ?["']?(\w+)""")
 
 
 def mistakes(document: Document) -> list[Mistake]:
     found: list[Mistake] = []
     for group in document.derived(groups):
-        node = group.matcher
-        if node and node.string is not None and not is_placeholder(group.config, node.string):
-            found += _diagnose(
-                Case(group, node, read_matcher(node.string, group.event, document.facts), document.facts)
-            )
+        # An omitted matcher is an empty one, and is reported at the start of its group.
+        node = group.matcher or Node("", group.node.start, group.node.start + 1)
+        if node.string is not None and not is_placeholder(group.config, node.string):
+            matcher = read_matcher(node.string, group.event, document.facts)
+            found += _diagnose(Case(group, node, matcher, document.facts))
     return found
 
 
 def _diagnose(case: Case) -> Mistakes:
-    matcher, event = case.matcher, case.group.event
-    subject = case.facts.value(f"hooks.matcher.{event}.on")
+    matcher, subject = case.matcher, case.subject
     if subject == "file name":
         yield from file_mistakes(case)
     elif matcher.kind == "all" or matcher.text in (".*", ".+", "^.*$"):
@@ -47,12 +48,12 @@ def _diagnose(case: Case) -> Mistakes:
         yield case.mistake(
             "unchecked", message, "shorten it, and do not repeat a group that has repeats or choices in it"
         )
-    elif subject == "tool name":
-        yield from tool_mistakes(case)
-    elif subject == "listed value":
-        yield from value_mistakes(case)
+    elif subject and not matcher.parts:
+        yield case.mistake(
+            "never fires", "the matcher names nothing, so the hook never fires", 'write `"*"` to match all'
+        )
     elif subject:
-        yield from name_mistakes(case, subject)
+        yield from _BY_SUBJECT.get(subject, name_mistakes)(case)
 
 
 def _ignored(case: Case) -> Mistakes:

@@ -2,12 +2,16 @@
 
 from verifier.repo.tree import joined
 from verifier.rules.hooks.diagnosis import Case, Mistakes
+from verifier.rules.hooks.matcher import tool_aliases
 from verifier.rules.hooks.mcp_names import bundle_of
 from verifier.rules.hooks.subjects import events
 from verifier.rules.hooks.wording import code
 from verifier.text import closest, listed, pattern
 
 _NOT_LITERAL = pattern(r"[*?^$\\()\[\]{}]|, ?\.?\w+\.?|^\s|\s$")
+_NAME_FIELD = pattern(r"""(?m)^name: *["']?([\w-]+)["']? *$""")
+_MCP_PREFIX = pattern(r"mcp__([\w-]+?)(?:__|$)")
+_MOST_NAMES = 50
 
 
 def value_mistakes(case: Case) -> Mistakes:
@@ -21,7 +25,7 @@ def value_mistakes(case: Case) -> Mistakes:
     effect = ", so the hook never fires" if is_all_dead else ""
     names = [name for part in dead for name in part.replace(",", " ").split()]
     respelled = [closest(name, values, cutoff=1) for name in names]
-    if names and all(respelled) and matcher.text.replace("|", " ").replace(",", " ").split():
+    if names and all(respelled):
         meant = "|".join(
             dict.fromkeys([*(part for part in matcher.parts if part not in dead), *filter(None, respelled)])
         )
@@ -64,7 +68,9 @@ def file_mistakes(case: Case) -> Mistakes:
             f"file names are literal here, so this watches a file called {code(names[0])} and never fires"
         )
         yield case.mistake("file pattern", message, help, "matcher-files", severity="error")
-    elif matcher.kind == "all" and not may_be_fed:
+    elif matcher.kind == "all":
+        if may_be_fed or config.is_example:
+            return
         yield case.mistake(
             "file pattern",
             "this names no file to watch, so nothing makes the hook fire",
@@ -81,39 +87,43 @@ def file_mistakes(case: Case) -> Mistakes:
             yield case.mistake("file pattern", message, help, "matcher-base-name")
 
 
-def _real_name(case: Case, name: str, subject: str) -> str | None:
-    """What Claude Code calls the agent, command or server that `name` is plainly meant for."""
-    if subject == "command name":
-        return name[1:] if name.startswith("/") else None
-    if subject == "server name":
-        return (
-            name.split("__")[1] if name.startswith("mcp__") and name.split("__")[1].isidentifier() else None
-        )
-    if subject != "agent type":
-        return None
-    document, bundle = case.group.config.document, bundle_of(case.group.config)
-    folder = "agents" if bundle.plugin else ".claude/agents"
-    path = joined(document.role.base or "", f"{folder}/{name}.md")
-    source = (
-        document.tree.source(path)
-        if document.role.base is not None and not case.group.config.is_example
-        else None
-    )
+def _agent_type(case: Case, name: str) -> str | None:
+    """An agent goes by its `name` field, not by its file's name."""
+    config = case.group.config
+    base, plugin = config.document.role.base, bundle_of(config).plugin
+    path = joined(base or "", f"{'agents' if plugin else '.claude/agents'}/{name}.md")
+    source = None if base is None or config.is_example else config.document.tree.source(path)
     if source is None:
         return closest(name, case.facts.names("agents.builtin"), cutoff=1)
     declared = _NAME_FIELD.search(source.text[:2000])
     own = declared[1] if declared else name
-    return f"^{bundle.plugin}:{own}$" if bundle.plugin else own
+    return f"^{plugin}:{own}$" if plugin else own
 
 
-_NAME_FIELD = pattern(r"""(?m)^name: *["']?([\w-]+)["']? *$""")
+def _real_name(case: Case, name: str) -> str | None:
+    """What Claude Code calls the agent, command or server that `name` is plainly meant for."""
+    if case.subject == "command name":
+        return name[1:] if name.startswith("/") else None
+    if case.subject == "server name":
+        return server[1] if (server := _MCP_PREFIX.match(name)) else None
+    return _agent_type(case, name) if case.subject == "agent type" else None
 
 
-def name_mistakes(case: Case, subject: str) -> Mistakes:
-    matcher = case.matcher
-    for part in matcher.parts[:50]:
-        real = _real_name(case, part, subject)
+def name_mistakes(case: Case) -> Mistakes:
+    matcher, facts, event = case.matcher, case.facts, case.group.event
+    key = f"hooks.matcher.{event}.on"
+    for part in matcher.parts[:_MOST_NAMES]:
+        real = _real_name(case, part)
         if real and not matcher.fires_on([real.strip("^$")]):
-            message = f"the {subject} is {code(real.strip('^$'))}, so {code(part)} does not match it"
-            key = "matcher-agent-type" if subject == "agent type" else f"hooks.matcher.{case.group.event}.on"
-            yield case.mistake("other name", message, f"write {code(real)}", key)
+            message = f"the {case.subject} is {code(real.strip('^$'))}, so {code(part)} does not match it"
+            cited = "matcher-agent-type" if case.subject == "agent type" else key
+            yield case.mistake("other name", message, f"write {code(real)}", cited)
+        elif (
+            case.subject == "model name" and matcher.kind == "list" and part in facts.names("models.aliases")
+        ):
+            message = f"`{event}` matches a model's full name, so the alias `{part}` never matches"
+            yield case.mistake("other name", message, f"write `.*{part}.*`", key)
+    tools = facts.names("tools.names") | tool_aliases(facts).keys()
+    if tools.issuperset(matcher.parts) and facts.names("agents.builtin").isdisjoint(matcher.parts):
+        message = f"`{event}` matches on the {case.subject}, not on a tool's name"
+        yield case.mistake("other name", message, f"write the {case.subject}, or leave the matcher out", key)

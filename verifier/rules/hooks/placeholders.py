@@ -14,6 +14,7 @@ _USER_CONFIG = pattern(r"\$\{user_config\.(\w+)\}")
 _PLUGIN_PATH = pattern(r"\$(?:\{CLAUDE_PLUGIN_(?:ROOT|DATA)\}|CLAUDE_PLUGIN_(?:ROOT|DATA)\b)")
 _PLUGIN_PATH_HANDLED = pattern(r"CLAUDE_PLUGIN_(?:ROOT|DATA)(?:=|:?[-=?+])|-[nzd] \W{1,3}CLAUDE_PLUGIN_")
 _ARGUMENTS = pattern(r"\$ARGUMENTS\b|\$\{ARGUMENTS\}")
+_VARIABLE = pattern(r"\$\{[A-Z]\w*\}|\$[A-Z]\w+")
 _INPUT_PATH = pattern(r"(?:\$\{|\{\{ ?)(tool_\w+\.[\w.]+) ?\}\}?")
 _MCP_INPUT_PATH = pattern(r"\$\{(\w+)(?:\.[\w.]*)?\}")
 _BARE_PATH = pattern(r"\$(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\b")
@@ -22,7 +23,8 @@ _INLINE_SCRIPT_FLAG = pattern(r"(?i)-[a-z]{0,2}[ce]|/c|-command|--eval")
 
 
 def _is_exec_form(handler: Handler) -> bool:
-    return handler.type == "command" and "args" in handler.node.members
+    arguments = handler.node.get("args")
+    return handler.type == "command" and arguments is not None and arguments.type_name == "array"
 
 
 def _words(handler: Handler) -> list[Node]:
@@ -118,6 +120,11 @@ def placeholder(handler: Handler, facts: Facts) -> Iterator[Problem]:
             ):
                 message = f"`{found[0]}` is filled in only in a prompt, so here it does not hold the event"
                 yield Problem(node, message, help, "hook-arguments")
+            elif name == "url" and not handler.config.is_example and (found := _VARIABLE.search(node.value)):
+                message = (
+                    f"variables are filled in only in `headers`, so the URL keeps `{found[0]}` as written"
+                )
+                yield Problem(node, message, "write the value, or send it in a header", "hook-header-values")
 
 
 @rule(

@@ -138,8 +138,9 @@ def group_shape(group: Group, facts: Facts) -> Iterator[Problem]:
         first = next(
             node.members[name] for name in ("type", "command", "prompt", "url") if name in node.members
         )
-        is_known = node.string_at("type") in facts.names("hooks.handler_types")
-        fix = edits.waking(config, edits.nested(group)) if is_known else None
+        kind = node.string_at("type") or ("command" if "command" in node.members else "")
+        is_known = kind in facts.names("hooks.handler_types")
+        fix = edits.waking(config, edits.nested(group, kind)) if is_known else None
         yield malformed(
             first, "the handler stands on the matcher group, not in its `hooks` list", f"write {_GROUP}", fix
         )

@@ -140,16 +140,10 @@ def _too_wide(case: Case) -> Mistake | None:
 def _wrong_separator(case: Case) -> Mistake | None:
     """Names that would all work with a bare `|` between them."""
     matcher, tools = case.matcher, case.facts.names("tools.names")
-    names = [name for name in _SEPARATOR.split(matcher.text) if name]
-    if not names and matcher.kind == "list":
-        return case.mistake(
-            "never fires",
-            "the matcher names nothing, so the hook never fires",
-            'write `"*"` to match every tool',
-        )
+    names = [closest(name, tools, cutoff=1) or name for name in _SEPARATOR.split(matcher.text) if name]
     are_names = all(name in tools or name == "*" or name.startswith("mcp__") for name in names)
     broken = [part for part in matcher.parts if _SEPARATOR.search(part) and not _matched(case, part)]
-    if not are_names or not broken or "(" in matcher.text or "[" in matcher.text:
+    if not names or not are_names or not broken or "(" in matcher.text or "[" in matcher.text:
         return None
     reason = (
         "in a regex only a bare `|` separates names"

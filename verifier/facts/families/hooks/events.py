@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 
-from verifier.facts.families.hooks.reference import Passage, Reference, event_tables, in_table
+from verifier.facts.families.hooks.reference import Passage, Reference, in_table
 from verifier.facts.family import Disagreement, Extracted
 from verifier.facts.model import Fact
 from verifier.text import listed, pattern
 
 _YES_OR_NO = pattern(r"(?i)\W*(?:(yes|true|✓|✅)|no|false|✗|❌)(?:\W|$)")
+_FIRST_CELL = pattern(r"\n\| `([A-Z]\w+)`")
 _BLOCKS = pattern(r"Blocks|Denies")
 _VARIABLE = pattern(r"`(\$\{?)?(CLAUDE\w+)(<\w+>)?\}?`")
 _GIVEN = pattern(r"access to|available|\bexports?\b")
@@ -30,11 +31,12 @@ def _events(reference: Reference) -> Fact:
 
 
 def _disagreements(reference: Reference) -> Extracted:
-    others = (page for page in reference.candidates if page not in reference.pages)
-    for table in event_tables(page for page in others if "| `SubagentStop`" in page.text):
-        if extra := sorted(set(table.names) - reference.events):
+    """Other pages repeat the table of events. They are not worth parsing for it."""
+    for page in reference.candidates:
+        copied = next((part for part in page.text.split("\n\n") if "\n| `SubagentStop`" in part), "")
+        if extra := sorted(set(_FIRST_CELL.findall(copied)) - reference.events):
             yield Disagreement(
-                f"{table.page.slug} lists {listed(extra)} among the hook events; the reference does not"
+                f"{page.slug} lists {listed(extra)} among the hook events; the reference does not"
             )
 
 

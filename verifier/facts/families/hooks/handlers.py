@@ -120,11 +120,14 @@ def _field_values(reference: Reference, fields: list[_Field], types: list[str]) 
     shown = _shown_types(reference, types)
     for field in (field for field in fields if field.name != "type"):
         key, text = f"hooks.field.{field.name}", field.said.text
+        opening = markdown.sentences(text)[0].text
         if choice := _CHOICE.search(text):
             yield f"{key}.values", field.said.fact(sorted(QUOTED_WORD.findall(choice[0])))
             yield f"{key}.type", field.said.fact("string")
-        elif "`true`" in text and "`true`" in markdown.sentences(text)[0].text:
+        elif "`true`" in opening:
             yield f"{key}.type", field.said.fact("boolean")
+        elif 'such as `"' in opening:
+            yield f"{key}.type", field.said.fact("string")
         elif len(shown[field.name]) == 1:
             yield f"{key}.type", field.said.fact(*shown[field.name])
         for sentence in markdown.sentences(text) if field.name == "if" else ():

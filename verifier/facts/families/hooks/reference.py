@@ -18,23 +18,25 @@ from verifier.upstream.pages import Page, Site
 # Long-lived names by which a list of events is recognised. They are never facts themselves.
 LANDMARKS = frozenset({"PreToolUse", "PostToolUse", "Notification", "Stop", "SubagentStop"})
 CAPITALISED = pattern(r"[A-Z][a-z][A-Za-z0-9]*")
-FIELD_NAME = pattern(r"-?[a-z][\w.]*")
+FIELD_NAME = pattern(r"(?!(?:string|number|boolean|array|object)$)-?[a-z][\w.]*")
 QUOTED_WORD = pattern(r'`"([\w-]+)"`')
 EXAMPLE_EVENT = pattern(r'"hook_event_name": "(\w+)"')
 
 # One mark for each part of the reference, so that every part is found when the page is split.
 _PARTS = (
     ("`PreToolUse`", "`SubagentStop`", "`Notification`"),
-    ("`statusMessage`",),
-    ("`allowedEnvVars`", "`url`", "`headers`"),
-    ("`continueOnBlock`", "`prompt`"),
-    ("`stopReason`", "`continue`"),
-    ("`hook_event_name`", "`transcript_path`"),
+    ("| `statusMessage`",),
+    ("| `allowedEnvVars`", "| `url`"),
+    ("| `continueOnBlock`",),
+    ("| `stopReason`", "| `continue`"),
+    ("| `hook_event_name`", "| `transcript_path`"),
     ("`terminalSequence`", "OSC"),
     ("`matcher`", "regular expression"),
     ("`matcher`", "`user_settings`", "`startup`"),
     ("Can block?",),
     ("Events that support",),
+    ("`ok: false` has no effect",),
+    ("`${CLAUDE_PROJECT_DIR}`", "`${CLAUDE_PLUGIN_DATA}`", "`$CLAUDE_PLUGIN_OPTION_"),
 )
 # These speak of hooks, but of the past, or of the SDK's callbacks, which have events of their own.
 _OTHER_SUBJECTS = pattern(r"changelog|whats-new|sdk|/mods")
@@ -60,7 +62,8 @@ class Reference:
 
     @cached_property
     def event_tables(self) -> list[Table]:
-        return list(event_tables(self.pages))
+        named = tables(self.pages, CAPITALISED.fullmatch)
+        return [table for table in named if len(LANDMARKS.intersection(table.names)) >= 3]
 
     @cached_property
     def field_tables(self) -> list[Table]:
@@ -136,12 +139,6 @@ def sentences(passages: Iterable[Passage], *needles: str) -> Iterator[Passage]:
                         yield Passage(passage.page, passage.block, markdown.plain(sentence.text))
 
 
-def event_tables(pages: Iterable[Page]) -> Iterator[Table]:
-    for table in tables(pages, CAPITALISED.fullmatch):
-        if len(LANDMARKS.intersection(table.names)) >= 3:
-            yield table
-
-
 def in_table(table: Table, value: object, quote: str = "") -> Fact:
     return fact(value, table.page, table.block, quote)
 
@@ -170,7 +167,7 @@ def _ranked(site: Site) -> list[Page]:
         page
         for slug, page in site.pages.items()
         if not _OTHER_SUBJECTS.search(slug)
-        and ("PreToolUse" in page.text or "hook_event_name" in page.text or "hook" in slug)
+        and ("hook" in slug or "hook_event_name" in page.text or page.text.count("hook") > 4)
     )
     return sorted(about_hooks, key=lambda page: ("guide" in page.slug, -_density(page), page.slug))
 
@@ -182,7 +179,7 @@ def _density(page: Page) -> float:
 def _covering(ranked: list[Page]) -> list[Page]:
     """The best page for each part of the reference, and for each event's section."""
     shown = sorted({event for page in ranked for event in EXAMPLE_EVENT.findall(page.text)})
-    chosen: list[Page] = []
+    chosen = [page for page in ranked if page.slug.partition("/")[0] == "hooks" and "guide" not in page.slug]
     for marks in (*((f'"hook_event_name": "{event}"', f"# {event}") for event in shown), *_PARTS):
         holders = (page for page in (*chosen, *ranked) if all(mark in page.text for mark in marks))
         if (best := next(holders, None)) and best not in chosen:
