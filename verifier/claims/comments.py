@@ -12,24 +12,24 @@ from verifier.text import pattern
 
 MARKER = "docs-claim:"
 _LONGEST = 20_000
+_MOST_LINES = 30
 _LOOK_BACK = 2000
 _CLOSERS = {"<!--": "-->", "/*": "*/", "<#": "#>", "{#": "#}", "(*": "*)", "--[[": "]]", "# (": ")"}
 
-_MARKER = pattern(r"""(?i)(?<![\w-])docs?-claims?(?![\w-])(?P<as_key>"\s?[:=]\s?")?(?P<colon> ?:)?""")
+_MARKER = pattern(r"""(?i)(?<!\w)(?<!\w-)docs?-claims?(?!-?\w)(?:"? ?[:=] ?(?P<quote>["'])| ?:)?""")
 _OPENER = pattern(
     r"(?:(?P<block><!--|/\*|<#|\{#|\(\*|--\[\[|(?<=\]: )# \(|\"\"\"|''')[*!-]?"
     r"|#|//[/!]?|--|;|%|::|\.\.|\bREM|^\s*[*'>-]?)\s*$"
 )
-_ANY_OPENER = pattern(r"<!--|/\*|(?:^|\s)(?:#|//)")
-_LOOKS_LIKE_CLAIM = pattern(r"\s*[a-z][\w./#\[\]-]{0,200}\s+(?:is|has|lacks|says)\s")
-_STRINGS = pattern(
-    r"""(?:"{3}|'{3}|"(?:[^"\\]|\\.)*+"|(?<!\w)'(?:[^'\\]|\\.)*+'|`[^`]*+`|(?<=\w)'"""
+_LOOKS_LIKE_CLAIM = pattern(r"""\s*+[a-z]\w*+(?:\.\S++\s++(?:is|has|lacks)\s|\S*+\s++says\s++[\\"'“])""")
+_CLOSED_STRINGS = pattern(
+    r"""(?:"{3}|'{3}|"(?:[^"\\]|\\.)*+"|(?<![\w<&])'(?:[^'\\]|\\.)*+'|`[^`]*+`|(?<=[\w<&])'"""
     r"""|(?:#|//)[^`]*+|[^"'`])*+"""
 )
 _STRING_REST = {'"': pattern(r'(?:[^"\\\n]|\\.)*+'), "'": pattern(r"(?:[^'\n]|'')*+")}
 _ESCAPE = {'"': pattern(r'(?:\\u[0-9a-fA-F]{4})+|\\["\\/nrt]'), "'": pattern("''")}
 _CODE_SPAN = pattern(r"(?<!`)(`++)(?:[^`]|(?!\1(?!`))`++){1,2000}+\1")
-_LINE_END = pattern(r"-->|\s\*/|#>|\"\"\"\s*$|'''\s*$")
+_CLOSER = pattern(r"-->|\s\*/|#>|\"\"\"\s*$|'''\s*$")
 _LINE_MARKS = pattern(r"\n[ \t]*(?:(?:#+|//+|--(?!>)|\*(?!/)|>)(?=\s))?")
 _UNFINISHED = pattern(r"(?:,|\b(?:is|has|lacks|says))\s*$")
 
@@ -44,27 +44,36 @@ class Comment(Struct, frozen=True):
 
 
 def find_comments(document: Document) -> Iterator[Comment]:
-    text, shown = document.text, _Examples(document)
-    for marker in _MARKER.finditer(text):
-        before = text[max(marker.start() - _LOOK_BACK, 0) : marker.start()].rpartition("\n")[2]
-        # A near miss of the marker counts only where a claim follows, so that it can be reported.
-        is_marker = marker[0] == MARKER or _LOOKS_LIKE_CLAIM.match(text, marker.end())
-        if (is_marker or (marker["as_key"] and document.is_json)) and marker.start() not in shown:
-            yield from _comment(document, marker, before)
+    examples = None
+    for marker in _MARKER.finditer(document.text):
+        examples = examples or _Examples(document)
+        if marker.start() not in examples and (comment := _comment(document, marker)):
+            yield comment
 
 
-def _comment(document: Document, marker: re.Match[str], before: str) -> Iterator[Comment]:
+def _comment(document: Document, marker: re.Match[str]) -> Comment | None:
+    """Two of three signs will do, so that a slip is reported: the marker, a comment mark, a claim."""
     text, start = document.text, marker.end()
-    quote = "" if _is_prose(document, start) else _open_quote(before)
-    if quote in _ESCAPE and _holds_data(document):
-        yield _in_string(text, marker, quote)
-    elif not quote:
-        opener = _OPENER.search(before[-40:])
-        if opener or (_LOOKS_LIKE_CLAIM.match(text, start) and _ANY_OPENER.search(before)):
-            block = opener["block"] if opener else None
-            end = (block and _block_end(text, start, _CLOSERS.get(block, block))) or _line_end(text, start)
-            body = _LINE_MARKS.sub(lambda marks: " " * len(marks[0]), text[start:end]).rstrip()
-            yield Comment(marker.start(), marker[0], body, range(start, start + len(body) + 1))
+    before = text[max(marker.start() - _LOOK_BACK, 0) : marker.start()].rpartition("\n")[2]
+    has_claim, is_prose = bool(_LOOKS_LIKE_CLAIM.match(text, start)), _is_prose(document, start)
+    if not is_prose and (
+        document.is_json or document.is_markdown or document.suffix in ("yml", "yaml", "toml")
+    ):
+        opening = marker["quote"] or (
+            before[-1:] if marker[0] == MARKER and not before.endswith('"""') else ""
+        )
+        quote = opening if opening in _ESCAPE else _open_quote(before) if has_claim else ""
+        if quote in _ESCAPE:
+            return _in_string(text, marker, quote)
+    elif not is_prose and _open_quote(before):
+        return None  # in a program, a string that holds an annotation is a template or a test
+    opener = _OPENER.search(before[-40:])
+    if sum([bool(opener), marker[0] == MARKER, has_claim]) < 2:
+        return None
+    block = opener["block"] if opener else None
+    end = (block and _block_end(text, start, _CLOSERS.get(block, block))) or _line_end(text, start, before)
+    body = _LINE_MARKS.sub(lambda marks: " " * len(marks[0]), text[start:end]).rstrip()
+    return Comment(marker.start(), marker[0], body, range(start, start + len(body) + 1))
 
 
 def _is_prose(document: Document, offset: int) -> bool:
@@ -73,19 +82,14 @@ def _is_prose(document: Document, offset: int) -> bool:
     return document.suffix in ("html", *PLAIN_TEXT) or (document.is_markdown and not in_front_matter)
 
 
-def _holds_data(document: Document) -> bool:
-    """In a program, a string that holds an annotation is a template or a test."""
-    return document.is_json or document.is_markdown or document.suffix in ("yml", "yaml", "toml")
-
-
 def _open_quote(before: str) -> str:
     """The quote mark of the string that is still open at the end of `before`, if any."""
-    closed = _STRINGS.match(before)
+    closed = _CLOSED_STRINGS.match(before)
     return before[closed.end() :][:1] if closed else ""
 
 
 def _in_string(text: str, marker: re.Match[str], quote: str) -> Comment:
-    rest = _STRING_REST[quote].match(text, marker.end())
+    rest = _STRING_REST[quote].match(text, marker.end(), marker.end() + _LONGEST)
     position, end = marker.end(), rest.end() if rest else marker.end()
     parts: list[str] = []
     offsets: list[int] = []
@@ -95,58 +99,47 @@ def _in_string(text: str, marker: re.Match[str], quote: str) -> Comment:
         offsets += [*range(position, escape.start()), *[escape.start()] * len(meant)]
         position = escape.end()
     body = "".join([*parts, text[position:end]]).partition(MARKER)[0].partition("-->")[0].rstrip()
-    written = MARKER if marker["as_key"] else marker[0]
+    written = MARKER if marker["quote"] else marker[0]
     return Comment(marker.start(), written, body, [*offsets, *range(position, end + 1)])
 
 
 def _block_end(text: str, start: int, closer: str) -> int | None:
     """None when the comment holds more than this annotation, which then ends with its line."""
-    body, closed, _ = text[start : start + _LONGEST].partition(closer)
-    if closer == ")":
-        body, closed, _ = text[start : start + _LONGEST].partition("\n")[0].rpartition(closer)
+    ahead = text[start : start + _LONGEST]
+    body, closed, _ = ahead.partition("\n")[0].rpartition(")") if closer == ")" else ahead.partition(closer)
     return start + len(body) if closed and "\n\n" not in body and MARKER not in body else None
 
 
-def _line_end(text: str, start: int) -> int:
+def _line_end(text: str, start: int, before: str) -> int:
     """A line that is plainly unfinished, or an option on the next line, continues the annotation."""
-    end = start
-    lines = text[start : start + _LONGEST].split("\n", 30)[:30]
+    end, mark = start, next((mark for mark in ("//", "#") if mark in before), "")
+    lines = text[start : start + _LONGEST].split("\n", _MOST_LINES)[:_MOST_LINES]
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        if closer := _LINE_END.search(line):
+        if closer := _CLOSER.search(line):
             return end + closer.start()
         end += len(line) + 1
-        following = _LINE_MARKS.sub("", f"\n{following}").strip()
+        words = _LINE_MARKS.sub("", f"\n{following}").strip()
         is_open = _UNFINISHED.search(line[-20:]) or text.count('"', start, end) % 2
-        if not following or MARKER in following or not (is_open or following.startswith("; ")):
-            break
-        if _is_code_after_comment(text, start, end):
+        is_same_comment = words and following.lstrip().startswith(mark) and MARKER not in words
+        if not (is_same_comment and (is_open or words.startswith("; "))):
             break
     return end - 1
-
-
-def _is_code_after_comment(text: str, start: int, next_line: int) -> bool:
-    opening = text[max(start - _LOOK_BACK, 0) : start].rpartition("\n")[2]
-    mark = next((mark for mark in ("//", "#") if mark in opening), "")
-    return not text[next_line : next_line + 200].lstrip().startswith(mark)
 
 
 class _Examples:
     """The code blocks and code spans of a document, where an annotation is only shown."""
 
     def __init__(self, document: Document) -> None:
-        self._starts: list[int] = []
-        self._ends: list[int] = []
-        for block in document.blocks if document.suffix not in ("rst", "adoc") else ():
-            if block.kind == "code":
-                is_fenced = block.info or document.is_markdown or "```" in document.text
-                spans = [(0, len(block.text))] if is_fenced else []
-            elif "-claim" in block.text:
-                spans = [span.span() for span in _CODE_SPAN.finditer(block.text)]
-            else:
-                continue
-            self._starts += [block.start + start for start, _ in spans]
-            self._ends += [block.start + end for _, end in spans]
+        self._spans: list[tuple[int, int]] = []
+        # In plain text, an indented line is no code block.
+        has_code = document.is_markdown or "```" in document.text
+        for block in document.blocks:
+            if block.kind == "code" and has_code:
+                self._spans.append((block.start, block.end))
+            elif "-claim" in block.text and not block.text.startswith("<!--"):
+                found = _CODE_SPAN.finditer(block.text)
+                self._spans += [(block.start + span.start(), block.start + span.end()) for span in found]
 
     def __contains__(self, offset: int) -> bool:
-        index = bisect_right(self._starts, offset) - 1
-        return index >= 0 and offset < self._ends[index]
+        index = bisect_right(self._spans, offset, key=lambda span: span[0]) - 1
+        return index >= 0 and offset < self._spans[index][1]

@@ -9,7 +9,15 @@ __all__ = ["Claim", "find_claims"]
 # Each starts with a literal, which the regex engine can skip to.
 _YEAR = pattern(r"20[2-9]\d")
 _VERSION = pattern(r"\.\d{1,3}\.\d")
-_NEAR_LINES = 3
+# Each cue of stamps/words.py holds one of these.
+_CUE_STEMS = (
+    "verif", "checked", "confirmed", "tested", "validated", "reviewed", "audited", "reproduced", "observed",
+    "measured", "captured", "probed", "sync", "reconciled", "compared", "accessed", "fetched", "retrieved",
+    "consulted", "viewed", "visited", "scraped", "as of", "as_of", "as-of", "asof", "as at", "updated",
+    "revised", "refreshed", "last", "current", "accurate", "to date", "to-date", "written", "(read", "built",
+    "known", "docs (", "docs,", "documentation (", "documentation,",
+)  # fmt: skip
+_ABOVE, _BELOW, _TALLEST_TABLE = 300, 100, 20_000  # characters
 
 
 def find_claims(document: Document) -> list[Claim]:
@@ -31,4 +39,18 @@ def _lines_that_could_be_stamps(document: Document) -> list[int]:
     if "claude" not in document.lowered and "claude" not in document.path.lower() and "CC " not in text:
         return []
     offsets = [found.start() for anchor in (_YEAR, _VERSION) for found in anchor.finditer(text)]
-    return sorted({document.source.position(offset)[0] - 1 for offset in offsets})
+    starts, end = [], 0
+    for offset in sorted(offsets):
+        if offset >= end:
+            start, end = text.rfind("\n", 0, offset) + 1, text.find("\n", offset) + 1 or len(text)
+            starts += [start] if _has_cue_near(text, start, end) else []
+    return [document.source.position(start)[0] - 1 for start in starts]
+
+
+def _has_cue_near(text: str, start: int, end: int) -> bool:
+    """A cue can be wrapped onto another line, or stand above a list or in a table's first row."""
+    near = text[max(start - _ABOVE, 0) : end + _BELOW].lower()
+    if "|" in text[start:end]:
+        top = text.rfind("\n\n", max(start - _TALLEST_TABLE, 0), start)
+        near += text[max(top - _BELOW, 0) : top + _ABOVE].lower()
+    return any(stem in near for stem in _CUE_STEMS)

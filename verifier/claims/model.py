@@ -55,7 +55,7 @@ class Stamp(Struct, frozen=True, tag=True, kw_only=True):
     text: str
     dates: tuple[str, ...]  # YYYY-MM-DD or YYYY-MM, perhaps impossible; two for 03/04/2026, in order
     version: str | None
-    is_citation: bool  # "accessed on", which vouches for nothing
+    is_citation: bool  # such as "accessed on", which vouches for nothing
     section: tuple[int, int]  # the first and last line that it vouches for
     names: tuple[str, ...]  # the names in that section
 

@@ -12,13 +12,14 @@ from verifier.claims.compare import shown
 from verifier.claims.names import TOPIC, names_in, topics_in
 from verifier.claims.result import Reading
 from verifier.facts.model import Change, Facts
-from verifier.text import listed, shortened
+from verifier.text import listed, pattern, shortened
 
 LENGTH = 8
 _OFTEN = 3  # how many entries one name may lead before the others get their turn
 # What breaks written text comes first. A fix mostly restores what the text already says.
 _WEIGHT_BY_VERB = {"Removed": 3.0, "Deprecated": 3.0, "Renamed": 3.0, "Changed": 2.5, "Added": 1.5}
 _WEIGHT_BY_VERB |= {"Fixed": 0.5, "Improved": 0.7}
+_NO_NEWS = pattern(r"^since\.|^version\.|mentioned")
 _WEIGHT_OF_FACT = 3.0
 _WEIGHT_OF_TOPIC = 0.12
 _WEIGHT_OF_PLAIN_WORD = 0.5
@@ -50,19 +51,15 @@ class ReadingLists:
 
     @cached_property
     def _changes(self) -> list[tuple[datetime.date, _Entry]]:
-        changes = (
-            change for change in self._facts.changes if not change.key.startswith(("since.", "version."))
-        )
+        changes = (change for change in self._facts.changes if not _NO_NEWS.search(change.key))
         return [(change.date, entry) for change in changes for entry in self._change(change)]
 
     def _change(self, change: Change) -> Iterator[_Entry]:
         key, old, new = change.key, change.old, change.new
         fact = self._facts.get(key)
-        own = frozenset(
-            part
-            for part in [*key.split(".")[1:-1], key.partition(".")[2].rpartition(".")[0]]
-            if not part.islower()
-        )
+        # The name that the key describes, as `sandbox.enabled` in `settings.sandbox.enabled.default`.
+        middle = key.split(".")[1:-1]
+        own = frozenset([middle[-1], ".".join(middle)] if middle else [])
 
         def entry(text: str, names: frozenset[str], siblings: frozenset[str] = frozenset()) -> _Entry:
             reading = Reading(str(change.date), f"`{key}` {text}", fact.url if fact else "")
@@ -76,7 +73,7 @@ class ReadingLists:
                 yield entry(f"gained {listed(sorted(gained), most=5)}", own, frozenset() if own else before)
         elif old is not None and new is not None:
             was, now = shortened(shown(old), 40), shortened(shown(new), 40)
-            names = own | {key.rpartition(".")[2], was} if key.startswith("models.alias.") else own
+            names = frozenset([key.rpartition(".")[2], was]) if key.startswith("models.alias.") else own
             yield entry(f"changed from `{was}` to `{now}`", names)
 
     def _release(self, version: str) -> list[_Entry]:

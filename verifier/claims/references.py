@@ -34,7 +34,7 @@ _LONGEST = 20_000
 
 def follow(reference: str, document: Document, end: int) -> tuple[str, ...]:
     """`end` is where the annotation ends."""
-    values = _below(document, end) if reference == "below" else _in_file(reference, document)
+    values = names_below(document, end) if reference == "below" else _in_file(reference, document)
     if not (found := tuple(dict.fromkeys(filter(None, values)))):
         hint = "put the annotation directly above a list, a table or a paragraph of names"
         raise InvalidClaim(
@@ -43,7 +43,8 @@ def follow(reference: str, document: Document, end: int) -> tuple[str, ...]:
     return found
 
 
-def _below(document: Document, end: int) -> Iterable[str]:
+def names_below(document: Document, end: int) -> Iterable[str]:
+    """Those of the first list, table, paragraph or statement on a line after offset `end`."""
     blocks = document.blocks
     if not blocks or (document.front_matter_span and end < document.front_matter_span.end):
         return _in_code(document.text[end : end + _LONGEST].partition("\n")[2])

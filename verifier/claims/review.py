@@ -8,6 +8,7 @@ from verifier.claims.ages import Releases
 from verifier.claims.outcome import Outcome
 from verifier.claims.result import Freshness, Kind, Reading
 from verifier.facts.model import Snapshot
+from verifier.findings import Severity
 from verifier.settings import Limits
 
 
@@ -26,6 +27,7 @@ class Alarm(Struct, frozen=True):
     help: str
     details: tuple[str, ...] = ()
     by_absence: bool = False
+    severity: Severity | None = None  # where it is less sure than its rule
 
     @classmethod
     def of(cls, outcome: Outcome) -> "Alarm":

@@ -13,6 +13,8 @@ from verifier.settings import Limits
 from verifier.text import counted, pattern, shortened
 
 _FIGURES = pattern(r"[\d.]+")
+_RELEASE_SLACK = 7  # days by which the changelog can lag behind a release
+_REDATE = "write the day and the version that were checked"
 _PIN = "bind the lines that matter to the docs with `verifier pin FILE:LINE`"
 
 
@@ -36,9 +38,7 @@ class StampReviewer:
         if review.outcome.fails:
             review.alarms.append(Alarm.of(review.outcome))
         if fault := self._fault(review):
-            review.alarms.append(
-                Alarm("claim-invalid", fault, "write the day and the version that were checked")
-            )
+            review.alarms.append(Alarm("claim-invalid", fault, _REDATE))
         else:
             self._age(review, stamp)
         return review
@@ -74,6 +74,15 @@ class StampReviewer:
         days = bounds(review.verified) if review.verified else None
         released = releases.date_of(stamp.version) if stamp.version else None
         first, last = days or (released, released)
+        if (
+            days
+            and released
+            and stamp.version in releases.dates
+            and (released - days[1]).days > _RELEASE_SLACK
+        ):
+            # Only a warning: the sentence may tell of two checks.
+            message = f"this stamp is dated {review.verified}, but v{stamp.version} came out on {released}"
+            review.alarms.append(Alarm("claim-invalid", message, _REDATE, severity="warning"))
         later = releases.after(stamp.version, last)
         review.releases_behind = None if later is None else len(later)
         review.age_days = max((self._occasion.today - last).days, 0) if last else None
@@ -89,7 +98,7 @@ class StampReviewer:
     def _age_alarm(self, review: Review, stamp: Stamp) -> Alarm:
         ages = [(review.age_days, "day"), (review.releases_behind, "release")]
         old = " and ".join(counted(count, unit) for count, unit in ages if count is not None)
-        message = f"this self-reported {'citation' if stamp.is_citation else 'stamp'} is {old} old"
+        message = f"this self-reported stamp is {old} old"
         if review.freshness == "stale":
             message += f", over its limit of {counted(review.limits.max_age_days, 'day')}"
         if len(stamp.dates) > 1:

@@ -96,7 +96,7 @@ def findings_of(claim: Claim, review: Review) -> list[Finding]:
         Finding(
             **asdict(claim.place),
             rule=alarm.rule,
-            severity=CLAIM_RULES[alarm.rule][0],
+            severity=alarm.severity or CLAIM_RULES[alarm.rule][0],
             message=alarm.message,
             help=alarm.help,
             evidence=review.outcome.evidence,

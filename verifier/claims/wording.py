@@ -26,7 +26,7 @@ _COMMON = 150  # a word in more sentences than this says little about where a qu
 
 
 def shown(text: str) -> str:
-    return " ".join(html.unescape(markdown.plain(_UNSEEN.sub(" ", text))).split())
+    return " ".join(html.unescape(markdown.plain(_UNSEEN.sub(" ", text)).replace("\\|", "|")).split())
 
 
 def comparable(text: str) -> str:

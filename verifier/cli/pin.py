@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from verifier.claims.comments import MARKER
-from verifier.claims.pin.placing import Spot, spot_of
-from verifier.claims.pin.propose import Proposal, propose
+from verifier.claims.pin.placing import spots_of
+from verifier.claims.pin.propose import Proposal, is_written, propose
 from verifier.cli.fact_text import docs_text, printable
 from verifier.engine.select import select
 from verifier.errors import Exit, UsageError
@@ -37,9 +37,9 @@ def pin(location: str, yes: bool, choose: int | None) -> int:
         document = Document(selection.tree.read(min(selection.named)), selection.tree, snapshot.facts)
     except Unreadable as cause:
         raise UsageError(f"{found[1]} cannot be read: {cause}") from None
-    spot = spot_of(document, int(found[2]))
-    proposals = propose(document, spot, snapshot)
-    click.echo(printable(f"{location}: {shortened(spot.text, 300)}"))
+    spots = spots_of(document, int(found[2]))
+    proposals = propose(document, spots, snapshot)
+    click.echo(printable(f"{location}: {shortened(spots[0].text, 300)}"))
     click.secho(f"Using the {docs_text(snapshot.facts.docs)}\n", dim=True)
     for number, proposal in enumerate(proposals, 1):
         _show(number, proposal)
@@ -56,7 +56,7 @@ def pin(location: str, yes: bool, choose: int | None) -> int:
     if chosen := choose or (1 if yes else _ask(len(proposals))):
         if chosen > len(proposals):
             raise UsageError(f"there is no proposal {chosen}")
-        _write(document, spot, proposals[chosen - 1].claim, found[1])
+        _write(document, proposals[chosen - 1], found[1])
     return Exit.PASSED
 
 
@@ -82,14 +82,12 @@ def _ask(count: int) -> int | None:
     return None
 
 
-def _write(document: Document, spot: Spot, claim: str, shown_path: str) -> None:
-    if not spot.template:
-        member = f'"$comment": {json.dumps(f"{MARKER} {claim}")}'
+def _write(document: Document, proposal: Proposal, shown_path: str) -> None:
+    if not proposal.spot.template:
+        member = f'"$comment": {json.dumps(f"{MARKER} {proposal.claim}")}'
         raise UsageError(f"JSON has no comments; add this where the file may have one more member: {member}")
-    edit = spot.edit(claim)
-    around = document.text[max(edit.start - 2000, 0) : edit.start + 2000]
-    if f"{MARKER} {claim}" in around and "@below" not in claim:
+    if is_written(proposal, document):
         click.echo(f"{shown_path} already has this annotation there.")
         return
-    write_edits(document.tree, document.source, [edit])
+    write_edits(document.tree, document.source, [proposal.spot.edit(proposal.claim)])
     click.echo(f"Wrote it into {shown_path}. `verifier stamp` will date it.")

@@ -14,6 +14,7 @@ Scored = tuple[float, Statement]
 
 _TOKEN = pattern(r"[\w$/-][\w./\[\]-]*(?<![.\[])")
 _OTHER_COMMAND = pattern(r"(?<!\S)`(?!claude )[a-z]+ [^`]*`")
+_IDENTIFIER = pattern(r"^[-/]-?[a-z]|[A-Za-z][_.\[]\w|.[A-Z]")
 _MODEL = pattern(r"(?:Opus|Sonnet|Haiku|Fable) \d+(?:\.\d+)?")
 _VERSION = pattern(r"(?<![\d.])\d+\.\d+\.\d+")
 _NUMBER = pattern(r"(?<![\w.])\d+(?:,\d{3})*(?!\w|\.\d)")
@@ -68,7 +69,7 @@ class _Text:
 
 
 def _stands_out(name: str) -> bool:
-    return not name.replace("-", "a", name[0] != "-").isalpha() or name[1:] != name[1:].lower()
+    return bool(_IDENTIFIER.search(name))
 
 
 def statements_about(text: str, headings: str, facts: Facts) -> list[Scored]:
@@ -86,7 +87,7 @@ def statements_about(text: str, headings: str, facts: Facts) -> list[Scored]:
 
 
 def _about_set(read: _Text, key: str, members: list[str], is_owned: bool) -> Iterator[Scored]:
-    if is_owned and not (key.endswith(".values") or read.names_aspect(key) or read.affinity(key) > 2):
+    if is_owned and not (key.endswith(".values") or read.names_aspect(key)):
         return
     known = set(members)
     named = [name for name in read.names if name in known]

@@ -1,11 +1,13 @@
 """Where the annotation for a line goes, and in which comment syntax."""
 
 import re
+from itertools import pairwise
 
 from msgspec import Struct
 
 from verifier import markdown
 from verifier.claims.comments import MARKER
+from verifier.claims.references import names_below
 from verifier.errors import UsageError
 from verifier.markdown import Block
 from verifier.repo.document import Document
@@ -28,7 +30,7 @@ class Spot(Struct, frozen=True):
     """A line, as something to annotate."""
 
     text: str  # what it says: whole sentences, where they are wrapped
-    headings: str
+    headings: str  # and whatever else tells its subject
     at: int  # where its annotation is inserted
     template: str
     opens_block: bool = False  # so that `@below` is that block
@@ -37,7 +39,26 @@ class Spot(Struct, frozen=True):
         return Edit(self.at, self.at, self.template.format(f"{MARKER} {claim}"))
 
 
-def spot_of(document: Document, number: int) -> Spot:
+def spots_of(document: Document, number: int) -> list[Spot]:
+    """The line itself; and the whole list or table, where the line opens one."""
+    spot = _spot_of(document, number)
+    start = document.source.line_starts[number - 1]
+    blocks = document.blocks if document.is_markdown else []
+    for above, block in pairwise([None, *blocks]):
+        opens_list = block and block.kind == "item" and block.depth == 1 and not (above and above.depth)
+        if (
+            block
+            and (opens_list or block.kind == "table")
+            and document.source.position(block.start)[0] == number
+        ):
+            names = ", ".join(f"`{name}`" for name in names_below(document, start - 1))
+            context = f"{spot.headings} {above.text[-200:] if above else ''} {spot.text}"
+            template = f"{_matched(_MARGIN, document.source.lines[number - 1])}{_template(document)}\n"
+            return [spot, Spot(names, context, start, template, opens_block=True)]
+    return [spot]
+
+
+def _spot_of(document: Document, number: int) -> Spot:
     source = document.source
     if not 0 < number <= len(source.lines) or not source.lines[number - 1].strip():
         raise UsageError(f"{document.path} has no text on line {number}")

@@ -1,13 +1,13 @@
 """The stamps of a document."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 from verifier.claims.model import Stamp
-from verifier.claims.stamps.passages import Lines, Passage, passages_at
-from verifier.claims.stamps.read import Setting, Vouched, read_passage
+from verifier.claims.stamps.lines import Lines
+from verifier.claims.stamps.passages import Passage, passages_at
+from verifier.claims.stamps.read import Check, read_passage
 from verifier.claims.stamps.sections import Outline
-from verifier.claims.stamps.words import CUE
 from verifier.findings import Place, place
 from verifier.repo import exempt
 from verifier.repo.document import Document
@@ -17,6 +17,7 @@ _LONGEST_PASSAGE = 3000
 
 _LOG = pattern(r"(?i)(?:^|[/_-])(?:(?:update|audit|change)[-_]log|change-?log)s?[./]|ISSUE_TEMPLATE/")
 _TEST = pattern(r"(?i)(?:^|[/._-])(?:tests?|specs?)[/._-]")
+_ASIDE = pattern(r"(?<= )\((?:https?://|\.{0,2}/)[^()\s]*\)")
 _COMMENT_LINE = pattern(r"\s*(?:#|//|/?\*|\"\"\")|.*\s(?:#|//)\s")
 
 
@@ -24,29 +25,34 @@ def find_stamps(document: Document, candidates: list[int], annotations: list[Pla
     """`candidates` are the indexes of the lines that hold a year or a version."""
     if _is_record_of_the_past(document):
         return []
-    annotated = {number - 1 for one in annotations for number in range(one.line, one.end_line + 1)}
-    outline, found = Outline(document), {}
-    for passage, vouched in _read(document, outline, candidates):
-        start = passage.offset(vouched.at[0])
-        line = document.source.position(start)[0] - 1
-        if line in annotated and _in_annotation(document, start, annotations):
-            continue
-        if not _is_only_shown(document, outline, passage.offset(vouched.cue)) and not outline.is_history(
-            start
+    source, outline, found = document.source, Outline(document), {}
+    annotated = {number: one for one in annotations for number in range(one.line, one.end_line + 1)}
+    for passage, check in _read(document, outline, candidates):
+        start = passage.offset(check.anchors[0].start)
+        line, column = source.position(start)
+        if (one := annotated.get(line)) and (one.line, one.column) <= (line, column) < (
+            one.end_line,
+            one.end_column,
         ):
-            found[line, vouched.dates, vouched.version] = start, passage, vouched
-    names = cache(outline.names)
-    stamps = []
-    for start, passage, vouched in found.values():
+            continue
+        if not _is_only_shown(
+            document, outline, passage.offset(check.cue.start())
+        ) and not outline.is_history(start):
+            dates, version = (
+                check.date.readings if check.date else (),
+                check.version.number if check.version else None,
+            )
+            found[line, dates, version] = start, passage, check
+    names, stamps = cache(outline.names), []
+    for (_, dates, version), (start, passage, check) in found.items():
         section = outline.section(start, len(found) == 1)
-        first, last = (document.source.position(offset)[0] for offset in (section.start, section.end))
         stamp = Stamp(
-            place=place(document.source, start, passage.offset(vouched.at[1])),
+            place=place(source, start, passage.offset(check.anchors[0].end)),
             text=_shown(passage),
-            dates=vouched.dates,
-            version=vouched.version,
-            is_citation=vouched.is_citation,
-            section=(first, last),
+            dates=dates,
+            version=version,
+            is_citation=check.is_citation,
+            section=(source.position(section.start)[0], source.position(section.end)[0]),
             names=names(section),
         )
         stamps.append(stamp)
@@ -58,21 +64,15 @@ def _is_record_of_the_past(document: Document) -> bool:
     return bool(exempt.is_history(path) or _LOG.search(path)) or document.is_exempt
 
 
-def _read(document: Document, outline: Outline, candidates: list[int]) -> Iterator[tuple[Passage, Vouched]]:
+def _read(document: Document, outline: Outline, candidates: list[int]) -> Iterator[tuple[Passage, Check]]:
     lines = Lines(document.source, document.is_markdown)
     for index in candidates:
         for passage in passages_at(lines, index):
-            text = passage.text
-            if len(text) <= _LONGEST_PASSAGE and CUE.search(text):
-                start = passage.pieces[-1].start
-                setting = Setting(outline.is_about_product(start), document.facts.releases)
-                if vouched := read_passage(text, passage.is_record, setting):
-                    yield passage, vouched
-
-
-def _in_annotation(document: Document, offset: int, annotations: list[Place]) -> bool:
-    at = document.source.position(offset)
-    return any((one.line, one.column) <= at < (one.end_line, one.end_column) for one in annotations)
+            text, is_on_topic = passage.text, partial(outline.is_about_product, passage.pieces[-1].start)
+            if len(text) <= _LONGEST_PASSAGE and (
+                check := read_passage(text, passage.is_record, document.facts.releases, is_on_topic)
+            ):
+                yield passage, check
 
 
 def _is_only_shown(document: Document, outline: Outline, cue: int) -> bool:
@@ -91,7 +91,7 @@ def _is_only_shown(document: Document, outline: Outline, cue: int) -> bool:
 
 
 def _shown(passage: Passage) -> str:
-    text = " ".join(passage.text.split()).removeprefix("- ")
+    text = " ".join(_ASIDE.sub("", passage.text).split()).removeprefix("- ")
     for mark in ",.:;)":
         text = text.replace(f" {mark}", mark)
     return shortened(text.replace("( ", "("), 200)

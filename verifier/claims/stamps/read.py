@@ -1,254 +1,224 @@
 """Whether a passage vouches for something about Claude Code, and as of which date and version."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cached_property
 
-from msgspec import Struct
-
-from verifier.claims.dates import WrittenDate, find_dates
-from verifier.claims.stamps.words import CUE, DOCS_WORD, NAMES_DOCS, NAMES_PRODUCT, OTHER_PRODUCT, PRODUCT
+from verifier.claims.dates import WrittenDate
+from verifier.claims.stamps.anchors import Version, dates_in, versions_in
+from verifier.claims.stamps.words import (
+    CUE,
+    DOCS_WORD,
+    NAMES_DOCS,
+    NAMES_PRODUCT,
+    OTHER_PRODUCT,
+    PRODUCT,
+    words_before,
+)
 from verifier.text import pattern, version_key
 
-_REACH = 200  # characters from a cue to its date or version
+_MOST_CUES = 20
+_REACH = 200  # characters from a cue on to its date or version
+_TELLING_PATCH = 20  # hardly anything else has a version such as 2.1.220
 
-_VERSION = pattern(r"(?<![\w.])[vV]?(\d{1,2}\.\d{1,3}\.\d{1,4})(?!\.?\w|-[a-z]+\.?\d)")
-_NOT_A_CHECK = pattern(
-    r"(?i)(?:\b(?:not|never|nor|without|cannot|be|being|once|until|unless|if|when|whether"
-    r"|next|need\w*)|n['’]t)"
-    r"(?:[\s-]+(?:yet|been|ever|last|\w+ly|\w+ed or))*[\s-]*$"
-    r"|\b(?:todo|e\.g\.|such as|for example)\W+(?:last\s+)?$"
+_NOT_DONE = pattern(
+    r"(?i)(?:\b(?:not|never|nor|without|cannot|be|being|once|until|unless|if|when|whether|next|need\w*)"
+    r"|n['’]t)(?:[\s-]+(?:yet|been|ever|last|re|\w+ly|\w+ed or))*[\s-]*$"
+    r"|\b(?:todo|e\.g\.|such as|for example)\W*(?:last)?$"
 )
 _DONE_BY_PRODUCT = pattern(rf"\s+by\s+{PRODUCT}(?!\s+v?\d)")
-_BEHAVIOUR = pattern(r"(?i)\b(?:is|are|gets?)\s+(?:\w+ly\s+|now\s+|re-)?$")
-_OWNED = pattern(
-    rf"(?:{PRODUCT}|(?i:\bclaude(?:\s+-+v(?:ersion)?)?))(?:['’]s)?"
-    r"(?i:[\s:=@(;,/|-]|\b(?:cli|version|ver|release|build|binary|latest|stable|tested|verified|last|with|is|at)\b)*$"
+_DONE_WITH_PRODUCT = pattern(rf"\s+(?:with|using|in)\s+{PRODUCT}(?!\s+(?:v?\d|{DOCS_WORD}))")
+_HABIT = pattern(r"(?i)\b(?:is|are|gets?)(?:\s+\w+ly|\s+now)?$")
+_THINGS_THE_PRODUCT_DOES = ("checked", "validated", "fetched", "captured", "compared", "updated")
+_FILLER = pattern(
+    r"(?i)(?:[\W\d]|v\d|\b(?:last|on|in|at|as|of|with|against|and|for|to|the|version|release|cli|date|live"
+    r"|by hand|working|manually|all|this|page|guide|file|section|document|everything|here|facts|content"
+    r"|information|is|was|were|accurate|current|correct|am|pm|utc|through"
+    r"|jan\w*|feb\w*|mar(?:ch)?|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|dec\w*)\b)*+"
 )
-_NAMED_AFTER = pattern(rf"\s*(?:\(|of\s)\s*{PRODUCT}")
-_RANGE = pattern(r"\s*(?:[-–—,/→]|to|through|and|, and)\s*")
-_UNOWNED = pattern(
-    r"(?i)(?:^|[(;,:=·|—–-]|\b(?:on|with|against|at|of|in|for|to|under|version|release|cli|head|top|docs"
-    r"|changelog|\w+ed|\d+))\s*$"
-)
-_A_BOUND_BEFORE = pattern(
-    r"(?i)(?:\b(?:since|before|after|until|prior to|requires?|required|needs?|minimum|min|at least|than|"
-    r"(?:added|introduced|fixed|removed|changed|shipped|new|deprecated|landed) in)|[>≥<^~]=?)"
-    r"(?:[\s:;]|claude|code|cli|cc|version)*$"
-)
-_A_BOUND_AFTER = pattern(r"\s*(?:\+(?!\s*\w+\s+v?\d)|(?:or|and) (?:later|newer|above|higher|up|earlier))")
-_ANOTHER_EVENT = pattern(
-    r"(?i)\b(?:before|until|by|since|after|due|expir\w+|retire\w*|released|published|created|added|shipped"
-    r"|next(?:\s+\w+)?)(?:[\s:;]|\b(?:on|in|at|date)\b)*$|/$"
-)
-_FILLER = (
-    r"(?:[\W\d]|\b(?:last|on|in|at|as|of|with|against|and|for|to|the|v|version|release|cli|date|live|by hand"
-    r"|working|manually|all|this|page|guide|file|section|document|everything|here|facts|was|were|am|pm|utc)\b"
-    r"|v\d)"
-)
-_ONLY_FILLER = pattern(rf"(?i){_FILLER}*+")
+_NEXT_CLAUSE = pattern(r"(?<=\S); ")
+_CHECKER = pattern(r"(?i)\W*(?:we|i|this was|it was)(?:\s+\w+)?[\s-]*")
+_ASIDE = pattern(r"(?i)\(\s?(?:last|\w+ly)?$")
 _PRODUCT_AS_OBJECT = pattern(
-    rf"(?:\s+[\w-]+){{0,2}}?[\s:;]+(?:(?i:against|with|on|in|for|under)[\s:;]+)"
+    r"(?:\s+(?!and\b)[\w-]+){0,2}?[\s:;]+(?i:against|with|on|in|for|under)[\s:;]+"
     rf"(?:(?:the|a|live|real|latest|current)\s+)*{PRODUCT}"
 )
-_PRODUCT_AS_LABEL = pattern(rf"{PRODUCT}(?:\s+v?\d[\d.x]*)?\s*[(:,—–-]\s*(?i:last\s+)?$")
+_PRODUCT_AS_LABEL = pattern(rf"{PRODUCT}(?: v?\d[\d.x]*)? ?[(:,—–-] ?(?i:last)?$")
+_PRODUCT_AS_SUBJECT = pattern(rf"\W*(?:\w+,? +){{0,2}}{PRODUCT}")
 _PRODUCT_AS_FIELD = pattern(rf"(?:^|[:=;])\s*{PRODUCT}\s*(?:$|[,;:@]|(?i:version|cli|v?\d))")
-_PRODUCT_AS_TOPIC = pattern(rf"(?<!our )(?<!this )(?<!my )(?<!\ba )(?<!\buse )(?<!using ){PRODUCT}")
+_PRODUCT_AS_TOPIC = pattern(
+    rf"(?<!our )(?<!this )(?<!my )(?<!\ba )(?<!\buse )(?<!using ){PRODUCT}(?!\s+\d+k?\b(?!\.))"
+)
 _FIRST_PERSON = pattern(r"(?i)\b(?:we|our|i|my|team)\b")
 _THE_DOCS = pattern(
-    r"(?i)\b(?:against|with|in|from|per)\s+(?:(?:the|official|live|current|upstream|latest|anthropic(?:['’]s)?"
-    rf"|hooks?|settings)\s+)+(?:{DOCS_WORD}|cli)\b"
+    r"(?i)\b(?:against|with|in|from|per)\s+(?:(?:the|official|live|current|upstream|latest"
+    rf"|anthropic(?:['’]s)?|hooks?|settings)\s+)+(?:{DOCS_WORD}|cli)\b"
 )
-_A_SURVEY = pattern(
-    r"(?i)\b(?:current|accurate|correct|true|valid|up.to.date|complete|every|all|only|still|undocumented"
-    r"|there (?:are|is)|(?:has|exposes|supports|offers|ships)\s+\d+|this (?:page|guide|list|table"
-    r"|document))\b"
+_SURVEY = pattern(
+    r"(?i)\b(?:(?:current|accurate|correct|true|valid|up.to.date|complete) as|still|undocumented"
+    r"|(?:has|exposes|supports|offers|ships|there are)\s+(?:\d+|no)\b|this (?:page|guide|list|table|doc))"
 )
-_A_CHANGE = pattern(
+_CHANGE = pattern(
     r"(?i)\b(?:now|no longer|any ?more|instead|also|added|removed|renamed|changed|introduced|fixed"
     r"|deprecated|replaced|dropped|previously)\b"
 )
 
 
-class Setting(Struct, frozen=True):
-    """What is known around a passage."""
+class Check:
+    """One cue of a passage, such as "verified", with the latest date and version in its reach."""
 
-    is_about_product: bool  # its title, heading or paragraph names Claude Code
-    releases: Collection[str]
+    def __init__(
+        self, cue: re.Match[str], dates: list[WrittenDate], versions: list[Version], is_record: bool
+    ) -> None:
+        self.cue, self._text, self._is_record = cue, cue.string, is_record
+        dates, versions = list(filter(self._reaches, dates)), list(filter(self._reaches, versions))
+        self.date = max(dates, key=lambda date: date.readings[-1], default=None)
+        self.version = max(versions, key=lambda one: (one.is_named, version_key(one.number)), default=None)
+        self.anchors = [anchor for anchor in (self.date, self.version) if anchor]
+
+    def _reaches(self, anchor: WrittenDate | Version) -> bool:
+        text, cue = self._text, self.cue
+        if self._is_record:
+            return True
+        if anchor.start < cue.start():
+            return self._reaches_back(text[anchor.end : cue.start()], isinstance(anchor, Version))
+        gap = " ".join(text[cue.end() : anchor.start].split())
+        clauses = _NEXT_CLAUSE.split(gap)
+        is_ours = len(clauses) == 1 or isinstance(anchor, Version) or _says_nothing(clauses[-1])
+        return len(gap) <= _REACH and is_ours
+
+    def _reaches_back(self, gap: str, is_version: bool) -> bool:
+        """Not in "Claude Code 2.1.110 checked the rules twice", where the product is the one that acts."""
+        if self._opens_aside:
+            return is_version
+        after = self._text[self.cue.end() :]
+        if _PRODUCT_AS_OBJECT.match(after):
+            return not is_version
+        if _CHECKER.fullmatch(gap):
+            return True
+        return (
+            bool(gap.strip())
+            and _says_nothing(gap)
+            and (":" in gap or _says_nothing(after.partition(",")[0]))
+        )
+
+    @cached_property
+    def _opens_aside(self) -> bool:
+        """As in "… (verified 2026-08-02)"."""
+        return bool(_ASIDE.search(words_before(self._text, self.cue.start())))
+
+    @property
+    def is_citation(self) -> bool:
+        """Whether it may claim no check at all: "as of v2.1.110" often tells when something began."""
+        if self.cue.lastgroup == "as_of":
+            return not (self.date or self._names_docs or _SURVEY.search(self._text))
+        return self.cue.lastgroup in ("cited", "source") or (
+            self.cue.lastgroup == "updated" and not self.version
+        )
+
+    def concerns_product(self, is_on_topic: Callable[[], bool]) -> bool:
+        """`is_on_topic` tells whether the title, heading or paragraph names Claude Code."""
+        match self.cue.lastgroup:
+            case "source":
+                return bool(self.date) and self._names_docs and self._is_direct
+            case "cited":
+                return bool(self.date) and (self._names_docs or self._names_version)
+            case "updated":
+                return bool(self.date) and (self._names_version or (self._names_docs and self._is_record))
+            case "current":
+                return bool(self.date and self._names_docs) or (self._names_version and self._is_direct)
+            case "as_of":
+                return self._is_direct and self._states_the_present(is_on_topic)
+        return (
+            self._names_docs
+            or self._names_version
+            or self._names_product
+            or self._implies_product(is_on_topic)
+        )
+
+    @cached_property
+    def _names_docs(self) -> bool:
+        return bool(NAMES_DOCS.search(self._text))
+
+    @property
+    def _names_version(self) -> bool:
+        return bool(self.version and self.version.is_named)
+
+    @cached_property
+    def _is_direct(self) -> bool:
+        """Nothing between the cue and its date says that something else was checked."""
+        return _says_nothing(self._text[self.cue.end() : min(anchor.start for anchor in self.anchors)])
+
+    @property
+    def _stands_alone(self) -> bool:
+        text = self._text
+        for anchor in sorted(self.anchors, key=lambda anchor: -anchor.start):
+            text = text[: anchor.start] + text[anchor.end :]
+        return _says_nothing(CUE.sub("", text))
+
+    @property
+    def _names_product(self) -> bool:
+        text, ends = self._text, [self.cue.end(), *(anchor.end for anchor in self.anchors)]
+        if self.cue[0].lower().endswith(("reviewed", "audited")) and _DONE_WITH_PRODUCT.match(text, ends[0]):
+            return False
+        is_subject = self._opens_aside and _PRODUCT_AS_SUBJECT.match(text) and not OTHER_PRODUCT.search(text)
+        is_label = _PRODUCT_AS_LABEL.search(words_before(text, self.cue.start()))
+        return bool((is_subject or is_label) and self._is_direct) or any(
+            _PRODUCT_AS_OBJECT.match(text, end) for end in ends
+        )
+
+    def _implies_product(self, is_on_topic: Callable[[], bool]) -> bool:
+        text = self._text
+        if OTHER_PRODUCT.search(text):
+            return False
+        if (self._is_record or self._is_direct) and _PRODUCT_AS_FIELD.search(text):
+            return True
+        if self.version and self._is_direct and version_key(self.version.number)[2] >= _TELLING_PATCH:
+            return True
+        return bool(_THE_DOCS.search(text, self.cue.end()) or self._stands_alone) and is_on_topic()
+
+    def _states_the_present(self, is_on_topic: Callable[[], bool]) -> bool:
+        text = self._text
+        if self._names_docs:
+            return True
+        if _CHANGE.search(text):
+            return False
+        topic = _PRODUCT_AS_TOPIC.search(text)
+        if self._names_version or (self._stands_alone and is_on_topic()):
+            return True
+        if self.version:
+            return bool(self.date or _SURVEY.search(text)) and (bool(topic) or is_on_topic())
+        return topic is not None and not _FIRST_PERSON.search(text, 0, topic.start())
 
 
-class Vouched(Struct, frozen=True):
-    cue: int
-    at: tuple[int, int]  # the date, or else the version
-    dates: tuple[str, ...]
-    version: str | None
-    is_citation: bool
-
-
-class _Version(Struct, frozen=True):
-    start: int
-    end: int
-    number: str
-    is_named: bool  # Claude Code's by name, and not just by its number
-
-
-def read_passage(text: str, is_record: bool, setting: Setting) -> Vouched | None:
+def read_passage(
+    text: str, is_record: bool, releases: Collection[str], is_on_topic: Callable[[], bool]
+) -> Check | None:
     """Of several checks in one passage, the latest counts."""
-    cues = [cue for cue in CUE.finditer(text) if _vouches(text, cue)][:20]
+    cues = list(CUE.finditer(text))[:_MOST_CUES]
+    denied = [cue for cue in cues if not _was_done(cue)]
+    # In "not verified as of May", the second cue goes with the first.
+    first_denied = denied[0].start() if denied else len(text)
+    cues = [cue for cue in cues if cue not in denied and (cue["checked"] or cue.start() < first_denied)]
     if not cues:
         return None
-    dates, versions = _dates(text), _versions(text, setting.releases)
-    found = (_read_cue(text, cue, dates, versions, is_record, setting) for cue in cues)
-    return max(filter(None, found), key=lambda one: (one.dates[-1:], not one.is_citation), default=None)
-
-
-def _before(text: str, index: int) -> str:
-    return text[max(index - 70, 0) : index]
-
-
-def _vouches(text: str, cue: re.Match[str]) -> bool:
-    before = _before(text, cue.start())
-    if cue.lastgroup == "as_of":
-        return not any(
-            not _vouches(text, other) for other in CUE.finditer(text, 0, cue.start()) if other["checked"]
-        )
-    is_behaviour = cue[0].endswith(("checked", "validated", "fetched", "captured", "compared", "updated"))
-    if is_behaviour and _BEHAVIOUR.search(before) and not NAMES_DOCS.search(text):
-        return False
-    return not _NOT_A_CHECK.search(before) and not _DONE_BY_PRODUCT.match(text, cue.end())
-
-
-def _dates(text: str) -> list[WrittenDate]:
-    dates = [date for date in find_dates(text) if not _ANOTHER_EVENT.search(_before(text, date.start))]
-    ours = [date for date in dates if not _follows_other_product(text[: date.start])]
-    return ours or dates
-
-
-def _follows_other_product(text: str) -> bool:
-    others = [other.start() for other in OTHER_PRODUCT.finditer(text)]
-    return bool(others) and not NAMES_PRODUCT.search(text, others[-1])
-
-
-def _versions(text: str, releases: Collection[str]) -> list[_Version]:
-    versions: list[_Version] = []
-    for found in _VERSION.finditer(text):
-        before = " ".join(_before(text, found.start()).split())
-        if _A_BOUND_BEFORE.search(before) or _A_BOUND_AFTER.match(text, found.end()):
-            continue
-        if versions and _RANGE.fullmatch(text, versions[-1].end, found.start()) and found[1] in releases:
-            is_named = versions[-1].is_named
-        elif _OWNED.search(before) or _NAMED_AFTER.match(text, found.end()):
-            is_named = True
-        elif found[1] in releases and _UNOWNED.search(before) and not _follows_other_product(before):
-            is_named = False
-        else:
-            continue
-        versions.append(_Version(found.start(), found.end(), found[1], is_named))
-    return versions
-
-
-def _read_cue(
-    text: str,
-    cue: re.Match[str],
-    dates: list[WrittenDate],
-    versions: list[_Version],
-    is_record: bool,
-    setting: Setting,
-) -> Vouched | None:
-    def in_reach(start: int, end: int) -> bool:
-        if is_record:
-            return True
-        if start < cue.start():
-            return len(text[end : cue.start()].split()) <= 3
-        return len(" ".join(text[cue.end() : start].split())) <= _REACH
-
-    dates = [date for date in dates if in_reach(date.start, date.end)]
-    versions = [version for version in versions if in_reach(version.start, version.end)]
-    date = max(dates, key=lambda date: date.readings[-1], default=None)
-    version = max(versions, key=lambda one: (one.is_named, version_key(one.number)), default=None)
-    anchor = date or version
-    if anchor is None or not _is_about_product(text, cue, date, version, is_record, setting):
-        return None
-    is_citation = cue.lastgroup == "cited" or (cue.lastgroup == "updated" and not version)
-    readings, number = date.readings if date else (), version.number if version else None
-    return Vouched(cue.start(), (anchor.start, anchor.end), readings, number, is_citation)
-
-
-def _is_about_product(
-    text: str,
-    cue: re.Match[str],
-    date: WrittenDate | None,
-    version: _Version | None,
-    is_record: bool,
-    setting: Setting,
-) -> bool:
-    names_docs, names_version = bool(NAMES_DOCS.search(text)), bool(version and version.is_named)
-    anchors = sorted((one.start, one.end) for one in (date, version) if one)
-    # The cue and its date, with nothing between them to say that something else was checked.
-    gap = text[cue.end() : anchors[0][0]]
-    is_direct = bool(_ONLY_FILLER.fullmatch(NAMES_PRODUCT.sub("", gap)))
-    match cue.lastgroup:
-        case "cited":
-            return date is not None and (names_docs or names_version)
-        case "updated":
-            return date is not None and (names_version or (names_docs and is_record))
-        case "current":
-            return (names_docs and date is not None) or (names_version and is_direct)
-        case "as_of":
-            return is_direct and _states_the_present(text, date, version, names_docs, setting)
-    if names_docs or names_version:
-        return True
-    return _names_product(text, cue, date, is_direct) or _implies_product(
-        text, cue, anchors, version if is_direct else None, is_record, setting
+    dates, versions = dates_in(text), versions_in(text, releases)
+    checks = (Check(cue, dates, versions, is_record) for cue in cues)
+    ours = (check for check in checks if check.anchors and check.concerns_product(is_on_topic))
+    return max(
+        ours, key=lambda one: (one.date.readings[-1] if one.date else "", not one.is_citation), default=None
     )
 
 
-def _names_product(text: str, cue: re.Match[str], date: WrittenDate | None, is_direct: bool) -> bool:
-    if _PRODUCT_AS_OBJECT.match(text, cue.end()):
+def _was_done(cue: re.Match[str]) -> bool:
+    if cue.lastgroup in ("as_of", "source"):
         return True
-    if date and _PRODUCT_AS_OBJECT.match(text, date.end):
-        return True
-    return is_direct and bool(_PRODUCT_AS_LABEL.search(_before(text, cue.start())))
-
-
-def _implies_product(
-    text: str,
-    cue: re.Match[str],
-    anchors: list[tuple[int, int]],
-    version: _Version | None,
-    is_record: bool,
-    setting: Setting,
-) -> bool:
-    if OTHER_PRODUCT.search(text):
+    text = cue.string
+    before = words_before(text, cue.start())
+    if cue[0].endswith(_THINGS_THE_PRODUCT_DOES) and _HABIT.search(before) and not NAMES_DOCS.search(text):
         return False
-    if is_record and _PRODUCT_AS_FIELD.search(text):
-        return True
-    if version and version_key(version.number)[2] >= 20:
-        return True
-    return setting.is_about_product and bool(
-        _THE_DOCS.search(text, cue.end()) or _stands_alone(text, anchors)
-    )
+    return not _NOT_DONE.search(before) and not _DONE_BY_PRODUCT.match(text, cue.end())
 
 
-def _stands_alone(text: str, anchors: list[tuple[int, int]]) -> bool:
-    for start, end in reversed(anchors):
-        text = text[:start] + text[end:]
-    return bool(_ONLY_FILLER.fullmatch(NAMES_PRODUCT.sub("", CUE.sub("", text))))
-
-
-def _states_the_present(
-    text: str, date: WrittenDate | None, version: _Version | None, names_docs: bool, setting: Setting
-) -> bool:
-    """After "as of", a version may also be the one in which something changed."""
-    if names_docs:
-        return True
-    names_product = bool(_PRODUCT_AS_TOPIC.search(text))
-    if date and version:
-        return names_product or setting.is_about_product
-    if _A_CHANGE.search(text):
-        return False
-    if version:
-        return version.is_named or (
-            (names_product or setting.is_about_product) and bool(_A_SURVEY.search(text))
-        )
-    topic = _PRODUCT_AS_TOPIC.search(text)
-    return topic is not None and not _FIRST_PERSON.search(text, 0, topic.start())
+def _says_nothing(text: str) -> bool:
+    return bool(_FILLER.fullmatch(NAMES_PRODUCT.sub("", text)))

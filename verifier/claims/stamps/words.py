@@ -7,21 +7,16 @@ _CHECKED = (
     "verified|checked|confirmed|tested|validated|reviewed|audited|reproduced|observed|measured|captured"
     "|probed|synced|synchroni[sz]ed|reconciled|compared"
 )
-_CHECK = r"(?:last|latest) (?:verification|check|review|audit|sync|test)|(?:verification|review|check) date"
-_CITED = "accessed|fetched|retrieved|consulted|viewed|visited|scraped|(?:last )?read(?= on| +20)"
-_CURRENT = r"(?:current|accurate|up.to.date|correct|valid|in sync) +(?:for|with|through|to|at|on)"
-_BASIS = r"(?:written|based|built) +(?:for|on|against)|known (?:to work|good)"
+_CHECK = r"last (?:verification|check|review|audit|sync|test)|verification date"
+_CITED = "accessed|fetched|retrieved|consulted|viewed|visited|scraped|(?<=\\()read"
+_CURRENT = r"(?:current|accurate|up.to.date|in sync) +(?:for|with|through|to|at|on)"
+_BASIS = r"(?:written|built) +(?:for|against)|known (?:to work|good)"
 
 CUE = pattern(
-    rf"(?i)\b(?:(?P<checked>(?:re-?)?(?:{_CHECKED})|{_CHECK})|(?P<cited>{_CITED})|(?P<as_of>as +(?:of|at))"
-    rf"|(?P<current>{_CURRENT}|{_BASIS})|(?P<updated>(?:last +)?(?:updated|revised|refreshed)))\b"
-)
-# Every cue holds one of these, and `in` is far cheaper than the pattern.
-CUE_STEMS = (
-    *("verif", "check", "confirmed", "test", "validated", "review", "audit", "reproduced", "observed"),
-    *("measured", "captured", "probed", "sync", "reconciled", "compared", "accessed", "fetched", "retrieved"),
-    *("consulted", "viewed", "visited", "scraped", "read ", "as of", "as_of", "asof", "as at", "current"),
-    *("accurate", "date", "correct", "valid", "written", "based", "built", "known", "revised", "refreshed"),
+    rf"(?i)(?:\b|(?<=last))(?:(?P<checked>(?:re-?)?(?:{_CHECKED})|{_CHECK})"
+    rf"|(?P<cited>{_CITED})|(?P<as_of>as[ -]+(?:of|at))"
+    rf"|(?P<current>{_CURRENT}|{_BASIS})|(?P<updated>last +updated|updated(?! at)|revised|refreshed)"
+    r"|(?P<source>(?:docs|documentation)(?= *[(,] *(?:20|[a-z]{3,9} +20))))\b"
 )
 
 PRODUCT = (
@@ -39,3 +34,8 @@ OTHER_PRODUCT = pattern(
     rf"(?i)\b(?:{OTHER_AGENTS}|aider|openai|chatgpt|claude\.ai|claude (?:desktop|api|opus|sonnet|haiku)"
     r"|claude-(?:opus|sonnet|haiku|fable)|messages api)\b"
 )
+
+
+def words_before(text: str, index: int) -> str:
+    """The last few, with single spaces."""
+    return " ".join(text[max(index - 100, 0) : index].split())
