@@ -19,6 +19,14 @@ def page(lead, body):
     ("path", "content", "rule"),
     [
         ("profiles/strict.json", MISSPELT, "setting-unknown"),
+        ("claude/settings.json", {"verbose": 1}, "setting-wrong-type"),
+        ("README.md", page("In Claude Code's settings:", {"effortLevel": "max"}), "setting-wrong-value"),
+        (
+            "install.sh",
+            "cat > .claude/settings.json <<'EOF'\n{\"autoMode\": {}}\nEOF\n",
+            "setting-ignored-in-scope",
+        ),
+        ("hook.py", '# In ~/.claude/settings.json:\n# {"verbose": "yes"}\n', "setting-wrong-type"),
         ("settings.json.example", {"cleanupPeriodDays": "7"}, "setting-wrong-type"),
         (
             "a.json",
@@ -64,7 +72,7 @@ def test_settings_are_found_by_their_content(path, content, rule):
         (".gemini/settings.json", {"theme": "GitHub", "sandbox": "docker"}),
         ("app/settings.json", {"theme": "blue", "language": 1, "verbose": "yes", "model": "gpt-5"}),
         ("sass.json", {"outputStyle": 2, "sourceMap": True}),
-        ("bot.json", {"fallbackModel": "gpt-4o", "model": "gpt-5"}),
+        ("bot.json", {"fallbackModel": "claude-2.1", "availableModels": ["claude-2.1"], "model": "gpt-5"}),
         ("roles.json", {"permissions": {"allow": ["read", "write"], "owner": "me"}}),
         ("README.md", page("Cursor's CLI:", {"permissions": {"allow": ["Shell(ls)", "Write(src/**)"]}})),
         ("README.md", page("A request to Claude:", {"model": "claude-3-opus-20240229", "max_tokens": 9})),
@@ -72,12 +80,19 @@ def test_settings_are_found_by_their_content(path, content, rule):
         ("README.md", page("Not in `.claude/settings.json`:", {"mcpServers": {}})),
         ("README.md", page("The hook in `.claude/settings.json` prints:", {"systemMessage": "hi"})),
         ("README.md", page("❌ Wrong:", MISSPELT)),
-        ("README.md", page("Claude:", '"defaultMode": "plan"')),
+        ("README.md", page("Claude's settings:", '"defaultMode": "plan"')),
         (
             "README.md",
-            page("Claude:", '{"statusLine": {"padding": 2}, "sandbox": ..., "effortLevel": "low|high"}'),
+            page(
+                "Claude's settings:",
+                '{"statusLine": {"padding": 2}, "sandbox": ..., "effortLevel": "low|high"}',
+            ),
         ),
         ("README.md", page("In `~/.claude/settings.json`:", {"autoMode": {}, "model": "<model>"})),
+        (
+            "install.sh",
+            'cat > ~/.claude/settings.json <<EOF\n{"env": {"A": "$HOME"}, "verbose": "$V"}\nEOF\n',
+        ),
         ("settings.jsonc", '{"permissions": {"deny": ["WebFetch"]}} // a comment'),
         (SETTINGS, ""),
         (SETTINGS, '\ufeff{"//": "a", "//": "b"}'),
@@ -146,4 +161,4 @@ def test_the_docs_own_examples_raise_no_error():
         f"{slug}.md": pages()[slug].replace("> ## Documentation Index", "").replace(" theme={null}", "")
         for slug in shown
     }
-    assert [each.rule for each in found(files) if each.severity != "note"] == ["setting-deprecated"]
+    assert {each.rule for each in found(files) if each.severity != "note"} == {"setting-deprecated"}

@@ -82,6 +82,11 @@ FAULTY = {
         {"extraKnownMarketplaces": {"team": {"source": {"source": "gitlab", "url": "https://example.com"}}}},
         {"additionalMarketplaces": {"team": {"source": {"source": "github", "url": "https://example.com"}}}},
     ],
+    "setting-script-missing": [
+        {"statusLine": COMMAND | {"command": 'bash "$CLAUDE_PROJECT_DIR"/.claude/status.sh'}},
+        {"apiKeyHelper": "./scripts/key.py"},
+        {"statusLine": COMMAND | {"command": "${CLAUDE_PLUGIN_ROOT}/status.sh"}},
+    ],
     "env-unknown": [
         {"env": {name: "1"}}
         for name in (
@@ -130,6 +135,7 @@ FAULTY = {
     "model-behind-alias": [{"model": "claude-opus-4-8[1m]"}],
 }
 SOUND = [
+    {"statusLine": COMMAND | {"command": "bash ~/.claude/status.sh"}, "apiKeyHelper": "cd a && ./key.sh"},
     {
         "$schema": "./schema.json",
         "// why": "x",
@@ -198,11 +204,6 @@ def test_a_scope_is_held_against_a_file_as_firmly_as_it_is_known(path, beside, s
     assert [finding.severity for finding in found({path: {"autoMode": {}}} | beside)] == severities
 
 
-def test_a_plugins_settings_take_only_its_own_keys():
-    files = {".claude-plugin/plugin.json": {"name": "tidy"}, "settings.json": {"agent": "a", "model": "opus"}}
-    assert [(finding.rule, finding.line) for finding in found(files)] == [("setting-ignored-in-scope", 3)]
-
-
 def test_a_variable_that_the_repositorys_hooks_read_is_its_own():
     files = {SETTINGS: {"env": {"CLAUDE_CODE_TEAM": "a"}}, ".claude/hooks/greet.sh": "echo $CLAUDE_CODE_TEAM"}
     assert found(files) == []
@@ -214,7 +215,8 @@ def test_a_variable_that_the_repositorys_hooks_read_is_its_own():
         ({"sandbox": {"credentials": {"files": []}}}, "2.0.0", ["setting-too-new"]),
         ({"sandbox": {"credentials": {"files": []}}}, "2.1.187", []),
         ({"permissions": {"allow": ["Monitor"]}}, "2.1.97", ["setting-too-new"]),
-        ({"model": "claude-opus-5"}, "2.1.200", ["setting-too-new"]),
+        ({"model": "fable"}, "2.1.100", ["model-too-new"]),
+        ({"model": "sonnet"}, "2.1.100", []),
         ({"env": {"CLAUDE_CODE_TOOL_MEMORY_LIMIT": "4G"}}, "2.1.200", ["setting-too-new"]),
         ({"env": {"CLAUDE_CODE_CONNECT_TIMEOUT_MS": "9000"}}, "2.1.185", []),
         ({"includeCoAuthoredBy": False}, "2.0.50", []),
@@ -224,17 +226,14 @@ def test_the_target_decides_what_exists(written, target, rules):
     assert rules_for(written, target=target) == rules
 
 
-def test_models_are_judged_in_front_matter_and_hook_handlers():
-    handler = {"type": "prompt", "prompt": "Done?", "model": "claude-3-haiku-20240307"}
+def test_models_are_judged_in_the_front_matter_of_components():
     files = {
         ".claude/agents/a.md": "---\nname: a\ndescription: Reviews.\nmodel: claude-3-opus-20240229\n---\n",
         ".claude/commands/b.md": "---\nmodel: inherit\n---\n",
-        SETTINGS: {"hooks": {"Stop": [{"hooks": [handler]}]}},
         "blog/post.md": "---\nmodel: claude-3-opus-20240229\n---\n",
     }
     assert [(finding.rule, finding.path) for finding in found(files)] == [
         ("model-retired", ".claude/agents/a.md"),
-        ("model-retired", SETTINGS),
     ]
 
 

@@ -31,6 +31,10 @@ _ARRAY_OF_TEXTS = pattern(r"array of (?:\w+ ){1,3}(?:paths|patterns|names|IDs)\b
 _QUOTED = pattern(r'`"([^"]+)"')
 _SOURCE_ITEM = pattern(r"`(\w+)`: an? [^:]{1,150}, with `(\w+)`")
 _SOURCE_ROW = pattern(r'\{ "source": "([\w-]+)"(?:, "(\w+)")?')
+_IGNORED_IN: dict[str, list[str]] = {
+    "Project and local settings can't set": ["user", "managed"],
+    "ignored from every file": [],
+}
 _REPLACES = pattern(r"replaces the deprecated `(\w+)`")
 
 
@@ -88,9 +92,6 @@ def _setting_statements(site: Site) -> Extracted:
     for page, block, text in sentences_with(site, "settings-reference", "replaces the deprecated `"):
         for old in _REPLACES.findall(text):
             yield f"constraints.setting.{old}.replaced_by", fact(_key_above(block), page, block, text)
-    for page in site.holding("keys are supported", "`subagentStatusLine`", prefer="plugins"):
-        for _, block, text in sentences_with(site, page.slug, "only the `", "keys are supported"):
-            yield "constraints.plugin_settings", fact(sorted(markdown.code_spans(text)), page, block, text)
 
 
 def _marketplace_sources(site: Site) -> Extracted:
@@ -111,15 +112,17 @@ def _marketplace_sources(site: Site) -> Extracted:
 
 
 def _ignored_variables(site: Site) -> Extracted:
-    for page, block, text in passages(site, "settings-reference", "`CLAUDE_"):
-        if _key_above(block) != "env":
+    """An item says where its variables are ignored, and the items under it may list more."""
+    page = site.pages.get("settings-reference")
+    scopes: list[str] | None = None
+    for block in page.blocks if page else ():
+        if not page or block.kind != "item" or _key_above(block) != "env":
             continue
-        opening = markdown.sentences(text)[0].text
-        in_repository = opening.startswith("Project and local settings can't set")
-        if in_repository or "ignored from every file" in opening:
-            scopes = ["user", "managed"] if in_repository else []
-            for name in filter(_VARIABLE.match, markdown.code_spans(opening)):
-                yield f"constraints.env.{name}.scope", fact(scopes, page, block, opening)
+        opening = markdown.sentences(markdown.plain(block.text))[0].text
+        if block.depth == 1:
+            scopes = next((files for words, files in _IGNORED_IN.items() if words in opening), None)
+        for name in filter(_VARIABLE.match, markdown.code_spans(opening)) if scopes is not None else ():
+            yield f"constraints.env.{name}.scope", fact(scopes, page, block, opening)
 
 
 def _variable_rows(site: Site) -> Extracted:

@@ -11,7 +11,7 @@ _TELLTALE_KEYS = frozenset({"allow", "ask", "deny", "permissions", "sandbox"})
 _TELLTALE_TEXT = ('"CLAUDE_', '"ANTHROPIC_', "settings.json", "settings.local.json", "claude-code-settings")
 
 
-def _may_hold_settings(document: Document) -> bool:
+def may_hold_settings(document: Document) -> bool:
     if document.is_json and document.role.kind != "other":
         return document.role.kind == "settings"
     text = document.text
@@ -26,12 +26,18 @@ def _may_hold_settings(document: Document) -> bool:
 
 
 def _may_be_loaded_json(document: Document) -> bool:
-    return document.is_json and (document.role.kind != "other" or document.derived(_may_hold_settings))
+    return document.is_json and (document.role.kind != "other" or document.derived(may_hold_settings))
+
+
+def _may_misplace_settings(document: Document) -> bool:
+    text = document.text
+    is_named = ".claude.json" in document.path or ".claude.json" in text
+    return is_named and ('"permissions"' in text or '"hooks"' in text or '"env"' in text)
 
 
 def _settings_with(*words: str) -> Callable[[Document], bool]:
     return lambda document: (
-        document.derived(_may_hold_settings) and any(word in document.text for word in words)
+        document.derived(may_hold_settings) and any(word in document.text for word in words)
     )
 
 
@@ -39,13 +45,14 @@ def _may_name_a_model(document: Document) -> bool:
     text, span = document.text, document.front_matter_span
     if span and "model:" in text[span.start : span.end]:
         return True
-    return '"model"' in text or _settings_with("Model", "_MODEL")(document)
+    return _settings_with('"model"', "Model", "_MODEL")(document)
 
 
 GATES: list[Gate] = [
     (_may_be_loaded_json, ("json_faults",)),
     (_settings_with('"'), ("keys", "scopes", "values", "ineffective")),
-    (lambda document: ".claude.json" in document.text or ".claude.json" in document.path, ("global_config",)),
+    (_may_misplace_settings, ("global_config",)),
+    (_settings_with("Line", "Suggestion", "Helper", "Refresh", "Export"), ("commands",)),
     (_settings_with("Marketplaces"), ("marketplaces",)),
     (_settings_with('"env"'), ("env",)),
     (_settings_with('"sandbox"', '"network"', '"excludedCommands"'), ("sandbox",)),
@@ -54,6 +61,6 @@ GATES: list[Gate] = [
         ("permission_names", "permission_specifiers", "permission_commands", "permission_shadows"),
     ),
     (_may_name_a_model, ("model_names",)),
-    (lambda document: document.target and document.derived(_may_hold_settings), ("target",)),
+    (lambda document: document.target and document.derived(may_hold_settings), ("target",)),
     (lambda document: "jq " in document.text and "settings" in document.text, ("jq_paths",)),
 ]

@@ -21,6 +21,7 @@ from verifier.text import pattern, shortened
 _FOR_READERS = frozenset({"$schema", "description", "note", "notes", ELIDED, "..."})
 _PLACEHOLDER = pattern(r"<[\w |/.-]{1,80}>|\{\{|<%|\.\.\.|…|^\[[\w |-]+\]$|^(?i:your[-_ ]|x{3})|^__\w+__$")
 _EXAMPLE_PLACEHOLDER = pattern(r"^(?:string|boolean|number|[\w\"-]+(?: ?[|/] ?[\w\"-]+)+|\$\{?\w+\}?)$")
+LONGEST_JUDGED = 1000  # characters of one value that patterns are tried on
 _ONLY_RESTRICTS = frozenset({"permissions.deny", "permissions.ask"})
 
 
@@ -116,10 +117,10 @@ def _inside(entry: Entry) -> Iterator[Entry]:
 
 
 def is_placeholder(node: Node, settings: Settings) -> bool:
-    text = node.string
-    if text is None:
-        return False
-    return bool(_PLACEHOLDER.search(text) or (settings.is_example and _EXAMPLE_PLACEHOLDER.match(text[:200])))
+    text = (node.string or "")[:LONGEST_JUDGED]
+    if settings.is_expanded and "$" in text:
+        return True
+    return bool(_PLACEHOLDER.search(text) or (settings.is_example and _EXAMPLE_PLACEHOLDER.match(text)))
 
 
 def rewriting(place: Node | Span, value: object, *, wakes_command: bool) -> Fix:

@@ -1,4 +1,4 @@
-"""Model names in config: settings, `env`, front matter and hook handlers."""
+"""Model names in config: settings, `env` and front matter. A hook handler's is judged with its hook."""
 
 from collections.abc import Iterator
 
@@ -10,8 +10,9 @@ from verifier.repo.nodes import Node
 from verifier.repo.tree import joined
 from verifier.rules.models import FaultKind, is_model_name, judge_model
 from verifier.rules.rule import Problem, rule
+from verifier.rules.settings import may_hold_settings
 from verifier.rules.settings.entries import Entry, known_entries, project
-from verifier.text import listed, pattern, shortened
+from verifier.text import listed, pattern, shortened, version_key
 
 _CHOOSING_KEYS = frozenset({"model", "advisorModel"})
 _LISTING_KEYS = frozenset({"availableModels.*", "fallbackModel.*"})
@@ -35,8 +36,8 @@ class ModelName(Struct, frozen=True, eq=False):
 
 
 def model_names(document: Document) -> list[ModelName]:
-    found = [*_in_front_matter(document), *_in_hooks(document)]
-    if '":' in document.text:
+    found = list(_in_front_matter(document))
+    if document.derived(may_hold_settings):
         found += [name for entry in document.derived(known_entries) for name in _in_settings(entry)]
     return [name for name in found if _PLAIN_NAME.match(name.node.string or "") and name.text != "inherit"]
 
@@ -65,17 +66,6 @@ def _in_front_matter(document: Document) -> Iterator[ModelName]:
         root = document.front_matter.root if document.front_matter else None
         if root and (node := root.get("model")):
             yield ModelName(document, node, is_loaded=document.role.scope != "unknown")
-
-
-def _in_hooks(document: Document) -> Iterator[ModelName]:
-    text = document.text
-    if not ('"hooks"' in text and '"prompt"' in text) and not ("hooks:" in text and "prompt:" in text):
-        return
-    from verifier.rules.hooks.subjects import handlers
-
-    for handler in document.derived(handlers):
-        if node := handler.node.get("model"):
-            yield ModelName(document, node, is_loaded=not handler.config.is_example)
 
 
 def _has_other_provider(document: Document) -> bool:
@@ -149,3 +139,28 @@ def behind_alias(name: ModelName, facts: Facts) -> Iterator[Problem]:
     """
     if not name.is_pinned:
         yield from _faults(name, facts, "behind")
+
+
+@rule(
+    "model-too-new",
+    "error",
+    on=model_names,
+    bad=project(model="claude-opus-5"),
+    good=project(model="opus"),
+    target="2.1.200",
+)
+def too_new(name: ModelName, facts: Facts) -> Iterator[Problem]:
+    """Config names a model that the version given with `--target` does not support.
+
+    An alias is reported only where its family has no older model for it to stand for.
+    """
+    text, target = name.text.partition("[")[0], name.document.target
+    if not target:
+        return
+    family = [known for known in facts.names("models.ids") if f"-{text}-" in known]
+    model = facts.value(f"models.id.{family[0] if len(family) == 1 else text}.name")
+    if (since := facts.value(f"since.{model}")) and version_key(target) < version_key(since):
+        message = f"{model} needs Claude Code {since}, so {target} cannot use `{name.text}`"
+        yield Problem(
+            name.node, message, f"raise the target to {since}, or name an older model", f"since.{model}"
+        )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.rules.rule import Problem, rule
+from verifier.rules.settings.entries import LONGEST_JUDGED
 from verifier.rules.settings.permission_specifiers import is_content_field, specified
 from verifier.rules.settings.permissions import Permission, rules, specifier_kind
 from verifier.text import pattern, shortened
@@ -50,7 +51,7 @@ def command_pattern(permission: Permission, facts: Facts) -> Iterator[Problem]:
     `;` before it is matched, so a pattern cannot span them. With no wildcard, a rule matches one exact text.
     """
     tool, command = permission.rule.tool, permission.rule.specifier or ""
-    unquoted = _QUOTED.sub("", command[:2000])
+    unquoted = _QUOTED.sub("", command[:LONGEST_JUDGED])
     colon = _COLON_STAR_INSIDE.match(command)
     if _REGEX.search(unquoted):
         cause, help, cited = (

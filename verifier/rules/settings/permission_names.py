@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
 from verifier.rules.rule import Problem, rule
+from verifier.rules.settings.entries import LONGEST_JUDGED
 from verifier.rules.settings.permissions import Permission, permissions, rules
 from verifier.text import closest, listed, pattern, shortened
 
@@ -19,7 +20,7 @@ def _tools(facts: Facts) -> frozenset[str]:
 
 def _parts(text: str) -> list[str]:
     """The rules in a string that holds several. `A(x), B(y)` would else pass as A with the text `x), B(y`."""
-    parts = [part for _, part in split_rules(text)]
+    parts = [part for _, part in split_rules(text[:LONGEST_JUDGED])]
     is_list = len(parts) > 1 and all(part[0].isupper() or part.startswith("mcp__") for part in parts)
     return parts if is_list and all(map(parse_rule, parts)) else []
 
@@ -42,25 +43,27 @@ def malformed(permission: Permission, facts: Facts) -> Iterator[Problem]:
     if parse_rule(text) and not parts:
         return
     tidied = "(".join(part.strip() for part in text.split("(", 1))
-    joined, fix = tidied.replace(" ", ""), None
-    if parse_rule(tidied) and not parts:
-        help, fix = permission.advice(tidied), permission.fix(tidied)
-    elif parts and all(
-        part.partition("(")[0] in _tools(facts) or "(" in part or "__" in part for part in parts
-    ):
-        help = f"write one string for each rule: {listed(map(shortened, parts))}"
-    elif text.count("(") > text.count(")") and parse_rule(f"{tidied})"):
-        help = f"close the parenthesis: `{shortened(tidied)})`"
-    elif named := closest("".join(reversed(text.split()[:2])), _tools(facts), 1) or closest(
-        joined, _tools(facts), 1
-    ):
-        help = f"write the tool's canonical name, `{named}`"
-    elif text[:1].islower() and "(" not in text:
-        help = f"name the tool: `Bash({shortened(text)})`, if this is a command"
-    else:
-        help = "write `Tool` or `Tool(specifier)`"
-    message = f"{permission.quoted} is not one well-formed rule, so it {permission.does_nothing}"
-    yield Problem(permission.node, message, help, "permission-rule-form", fix=fix)
+    is_untidy = not parts and parse_rule(tidied) is not None
+    yield Problem(
+        permission.node,
+        f"{permission.quoted} is not one well-formed rule, so it {permission.does_nothing}",
+        permission.advice(tidied) if is_untidy else _mending(tidied, parts, _tools(facts)),
+        "permission-rule-form",
+        fix=permission.fix(tidied) if is_untidy else None,
+    )
+
+
+def _mending(text: str, parts: list[str], tools: frozenset[str]) -> str:
+    if parts and all(part in tools or "(" in part or "__" in part for part in parts):
+        return f"write one string for each rule: {listed(map(shortened, parts))}"
+    if text.count("(") > text.count(")") and parse_rule(f"{text})"):
+        return f"close the parenthesis: `{shortened(text)})`"
+    # The transcript's label for a tool has its words apart, and may have them in the other order.
+    if named := tools & {"".join(parts), "".join(reversed(parts))}:
+        return f"write the tool's canonical name, {listed(sorted(named), 'or')}"
+    if text[:1].islower() and "(" not in text:
+        return f"name the tool: `Bash({shortened(text)})`, if this is a command"
+    return "write `Tool` or `Tool(specifier)`"
 
 
 @rule(
@@ -77,8 +80,12 @@ def unknown_tool(permission: Permission, facts: Facts) -> Iterator[Problem]:
     name is a warning, since the docs may not list every tool.
     """
     tool, specifier = permission.rule.tool, permission.rule.specifier
-    tools = _tools(facts) if permission.rule.tool not in facts.names("tools.names") else frozenset()
-    if not facts.names("tools.names") or not tools or tool in tools or "*" in tool or permission.rule.is_mcp:
+    if facts.value(cited := f"tools.{tool}.status") == "removed" and not permission.settings.document.target:
+        yield Problem(permission.node, permission.dead_since(f"`{tool}` was removed"), "remove it", cited)
+    listed_tools = facts.names("tools.names")
+    if not listed_tools or tool in listed_tools or "*" in tool or permission.rule.is_mcp:
+        return
+    if tool in (tools := _tools(facts)):
         return
     if not parse_rule(permission.text) or _parts(permission.text) or _has_better_finding(permission, facts):
         return
@@ -124,14 +131,15 @@ def tool_pattern(permission: Permission, facts: Facts) -> Iterator[Problem]:
     tool = permission.rule.tool
     if "*" not in tool or not parse_rule(permission.text):
         return
-    if ".*" in tool:
+    is_skipped = permission.effect == "allow" and not _SERVER_THEN_GLOB.match(tool)
+    if ".*" in tool and not is_skipped:
         meant = str(PermissionRule(tool.replace(".*", "*"), permission.rule.specifier))
         message = permission.dead_since("permission rules take globs, not regexes")
         yield Problem(
             permission.node, message, permission.advice(meant), "permission-globs", fix=permission.fix(meant)
         )
-    elif permission.effect == "allow" and not _SERVER_THEN_GLOB.match(tool):
-        server = tool.removeprefix("mcp__").partition("*")[0].rstrip("_") if permission.rule.is_mcp else ""
+    elif is_skipped:
+        server = tool.removeprefix("mcp__").partition("*")[0].rstrip("_.") if permission.rule.is_mcp else ""
         yield Problem(
             permission.node,
             f"an allow rule takes `*` only after `mcp__server__`, so Claude Code skips {permission.quoted}",

@@ -6,6 +6,7 @@ from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.tree import joined
 from verifier.rules.rule import Problem, rule
+from verifier.rules.settings.entries import LONGEST_JUDGED
 from verifier.rules.settings.permissions import Permission, permissions, rules, specifier_kind
 from verifier.rules.settings.places import SYSTEM_FOLDER, host_in
 from verifier.text import pattern, shortened
@@ -189,11 +190,11 @@ def path_anchor(permission: Permission, facts: Facts) -> Iterator[Problem]:
         meant, cause = f".{path}", f"in user settings one slash starts at {base}, not at the project"
     else:
         return
+    is_guess = meant.startswith(".")
     meant = f"{permission.rule.tool}({meant})"
+    fix = None if is_guess else permission.fix(meant)
     message = f"{permission.quoted} misses its files: {cause}"
-    yield Problem(
-        permission.node, message, permission.advice(meant), "permission-anchors", fix=permission.fix(meant)
-    )
+    yield Problem(permission.node, message, permission.advice(meant), "permission-anchors", fix=fix)
 
 
 def _is_in_project(permission: Permission, folder: str) -> bool:
@@ -217,7 +218,7 @@ def path_pattern(permission: Permission, facts: Facts) -> Iterator[Problem]:
 
     Braces, `|`, regular expressions and the `:*` of Bash rules are all taken literally.
     """
-    path = permission.rule.specifier or ""
+    path = (permission.rule.specifier or "")[:LONGEST_JUDGED]
     if _ALTERNATIVES.search(path):
         lacks, help = "alternatives", "write one rule for each"
     elif _REGEX.search(path):

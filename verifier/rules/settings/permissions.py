@@ -58,7 +58,7 @@ def permissions_of(settings: Settings) -> list[Permission]:
         nodes = [node for node in settings.items(f"permissions.{effect}") if node.string is not None]
         neighbours = frozenset(node.value for node in nodes)
         for node in nodes:
-            if not _NO_RULE.match(node.value):
+            if not _NO_RULE.match(node.value) and not (settings.is_expanded and "$" in node.value):
                 rule = parse_rule(node.value) or PermissionRule(node.value)
                 rule = PermissionRule(aliases.get(rule.tool, rule.tool), rule.specifier)
                 found.append(Permission(settings, effect, node, rule, neighbours))

@@ -27,6 +27,9 @@ _OTHER_PROGRAMS_FILE = pattern(
 )
 _NEGATION = pattern(r"(?i)\b(?:not|never|instead|unlike)\b|n't\b")
 _CAMEL_CASE = pattern(r"[a-z]+[A-Z][A-Za-z]*")
+_EXPANDING_HEREDOC = pattern(r"<<-? ?\w")
+_NAMED_AS_SETTINGS = pattern(r"claude(?:-code)?[/._-]settings(?:[.-](?!schema)\w+)*\.json(?:\.\w+)?$")
+_UNMISTAKABLE = 3
 _SHORT_LABEL = 80
 _CURSOR_RULE = "Shell("
 _HOME_FOLDERS = frozenset({"claude", "claude-code", "home", "user", "global", "dotfiles"})
@@ -42,6 +45,7 @@ class Settings(Struct, frozen=True, eq=False):
     scope: Scope
     is_example: bool  # shown to a reader, and so maybe only a part
     under: str = ""  # for a fragment, the key whose value it shows
+    is_expanded: bool = False  # a shell replaces its `$` references before it is written
 
     @property
     def is_loaded(self) -> bool:
@@ -75,7 +79,9 @@ def _in_file(document: Document) -> Iterator[Settings]:
         yield Settings(document, root, "unknown" if _may_be_a_home(document) else role.scope, False)
     elif _is_plugin_default(document, root, folder, name):
         yield Settings(document, root, "plugin", False)
-    elif _looks_like_settings(root, facts, f"{document.path} {document.text}"):
+    elif _is_named_as_settings(document, root) or _looks_like_settings(
+        root, facts, is_about_claude_code="claude" in document.path.lower() or ".claude/" in document.text
+    ):
         yield Settings(document, root, "unknown", False)
 
 
@@ -87,6 +93,10 @@ def _may_be_a_home(document: Document) -> bool:
     return role.base.rpartition("/")[2] in _HOME_FOLDERS or any(
         document.tree.exists(joined(role.base, name)) for name in _HOME_FILES
     )
+
+
+def _is_named_as_settings(document: Document, root: Node) -> bool:
+    return bool(_NAMED_AS_SETTINGS.search(document.path) and _known(root, document.facts))
 
 
 def _is_plugin_default(document: Document, root: Node, folder: str, name: str) -> bool:
@@ -103,12 +113,20 @@ def _in_example(document: Document, snippet: Snippet) -> Iterator[Settings]:
     if named.endswith(GLOBAL_CONFIG) or (is_other_product and not scope):
         return
     several = root.items if not _opens_with("[", root, snippet) else []
+    is_ours = document.derived(_names_settings_files) or all(
+        word in label.lower() for word in ("claude", "setting")
+    )
+    is_expanded = bool(_EXPANDING_HEREDOC.search(label))
     for node in several or [root]:
         under = "" if scope and _opens_with("{", node, snippet) else _fragment_of(node, facts)
         if under or (scope and _could_be_settings(node, facts)):
-            yield Settings(document, node, scope or "unknown", True, under)
-        elif _looks_like_settings(node, facts, f"{label} {snippet.text}"):
-            yield Settings(document, node, "unknown", True)
+            yield Settings(document, node, scope or "unknown", True, under, is_expanded)
+        elif _looks_like_settings(node, facts, is_about_claude_code=is_ours):
+            yield Settings(document, node, "unknown", True, "", is_expanded)
+
+
+def _names_settings_files(document: Document) -> bool:
+    return ".claude/settings" in document.text or "managed-settings" in document.text
 
 
 def _opens_with(bracket: str, node: Node, snippet: Snippet) -> bool:
@@ -118,16 +136,11 @@ def _opens_with(bracket: str, node: Node, snippet: Snippet) -> bool:
 
 def global_configs(document: Document) -> list[Node]:
     """The objects that are shown as, or named, `~/.claude.json`."""
-    if GLOBAL_CONFIG not in document.path and GLOBAL_CONFIG not in document.text:
-        return []
-    return [
-        snippet.root
-        for snippet in document.snippets
-        if (_file_named(_label(document, snippet)) if snippet.is_example else document.path).endswith(
-            GLOBAL_CONFIG
-        )
-        and snippet.root
-    ]
+    if document.is_json:
+        snippets = document.snippets if document.path.endswith(GLOBAL_CONFIG) else []
+    else:
+        snippets = [s for s in document.snippets if _file_named(_label(document, s)).endswith(GLOBAL_CONFIG)]
+    return [snippet.root for snippet in snippets if snippet.root]
 
 
 def _file_named(label: str) -> str:
@@ -139,14 +152,19 @@ def _file_named(label: str) -> str:
 
 def _label(document: Document, snippet: Snippet) -> str:
     """What says where an example goes: its fence, its opening comment, or else the line that leads to it."""
-    opening = snippet.text.lstrip()[:300].partition("\n")[0]
-    own = (
-        f"{snippet.block.info if snippet.block else ''} {opening if opening.startswith(('//', '#')) else ''}"
-    )
-    if ".json" in own or not snippet.block:
+    opening, block = snippet.text.lstrip()[:300].partition("\n")[0], snippet.block
+    own = opening if opening.startswith(("//", "#")) else ""
+    if ".json" in own:
         return own
-    before = document.derived(_blocks_before).get(snippet.block.start)
-    return f"{own} {before}" if before else own
+    if block is None or block.start != snippet.start:
+        return _line_before(document, snippet)
+    own = f"{block.info} {own}"
+    return own if ".json" in own else f"{own} {document.derived(_blocks_before).get(block.start, '')}"
+
+
+def _line_before(document: Document, snippet: Snippet) -> str:
+    """The command of a here-document, or the line of a comment that leads to its JSON."""
+    return document.text[max(snippet.start - 300, 0) : snippet.start].rstrip("#/* \t\n").rpartition("\n")[2]
 
 
 def _blocks_before(document: Document) -> dict[int, str]:
@@ -204,7 +222,7 @@ def _has_permission_rules(node: Node | None, facts: Facts) -> bool:
     )
 
 
-def _looks_like_settings(node: Node, facts: Facts, context: str) -> bool:
+def _looks_like_settings(node: Node, facts: Facts, *, is_about_claude_code: bool) -> bool:
     if schema := node.string_at("$schema"):
         if "claude-code-settings" in schema:
             return True
@@ -215,25 +233,18 @@ def _looks_like_settings(node: Node, facts: Facts, context: str) -> bool:
         return len(known) * 4 >= len(_keys(node)) and not {"name", "id"} & node.members.keys()
     if len(known) * 2 < len(_keys(node)) or not _HOOK_FIELDS.isdisjoint(node.members):
         return False
-    signs = sum(_is_telltale(name, node.members[name], facts) for name in known)
-    names_claude = "claude" in context.lower()
-    return signs >= 2 or (
-        signs == 1 and (names_claude or any(_is_unmistakable(node, name) for name in known))
-    )
+    weight = sum(_weight(name, node.members[name], facts) for name in known)
+    return weight >= (1 if is_about_claude_code else _UNMISTAKABLE)
 
 
-def _is_telltale(name: str, value: Node, facts: Facts) -> bool:
-    """`model`, `env`, `theme` and `permissions` are every program's keys, but for what they hold."""
+def _weight(name: str, value: Node, facts: Facts) -> int:
+    """How surely a key is ours: `theme` not at all, `outputStyle` a little, `cleanupPeriodDays` fully."""
     if name == "env":
-        return any(variable.startswith(("CLAUDE_CODE_", "ANTHROPIC_")) for variable in value.members) or any(
-            "_" in variable and variable in facts.names("env.names") and not variable.endswith("_PROXY")
-            for variable in value.members
-        )
-    members = facts.names(f"settings.{name}.members")
-    return not name.islower() or any(not member.islower() for member in members.intersection(value.members))
-
-
-def _is_unmistakable(node: Node, name: str) -> bool:
-    """A name of three words, such as `cleanupPeriodDays`, here or one level down."""
-    names = [name, *node.members[name].members] if name != "env" else []
-    return any(sum(map(str.isupper, each)) >= 2 and not each.isupper() for each in names)
+        if any(variable.startswith("CLAUDE_CODE_") for variable in value.members):
+            return _UNMISTAKABLE
+        known = facts.names("env.names").intersection(value.members)
+        return int(any("_" in variable and not variable.endswith("_PROXY") for variable in known))
+    names = [name, *facts.names(f"settings.{name}.members").intersection(value.members)]
+    capitals = max(sum(map(str.isupper, each)) for each in names)
+    has_own_shape = capitals and value.string_at("type") == "command"
+    return _UNMISTAKABLE if capitals > 1 or has_own_shape else capitals

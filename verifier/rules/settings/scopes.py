@@ -14,6 +14,7 @@ _FILES = {
     "local": "`.claude/settings.local.json`",
     "managed": "managed settings",
 }
+_STILL_HONOURED = ("", "0", "false", "none")  # a repository may turn off what it may not turn on
 _OUTSIDE_REPOSITORY = ["user", "managed"]
 
 
@@ -28,13 +29,11 @@ def ignored_in_scope(entry: Entry, facts: Facts) -> Iterator[Problem]:
     """A setting, or one of its values, is ignored in this file.
 
     A repository that someone clones must not be able to loosen their safeguards, so Claude Code reads some
-    keys only from user or managed settings, and only two from a plugin. It gives no warning. In a nested
-    folder or an example this is a warning, since the file may be meant to be copied elsewhere.
+    keys only from user or managed settings. It gives no warning. In a nested folder
+    or an example this is a warning, since the file may be meant to be copied elsewhere.
     """
     scope = entry.settings.scope
-    if scope == "plugin":
-        yield from _ignored_in_plugin(entry, facts)
-    elif scope in _FILES and not any(_key_is_ignored(above) for above in entry.ancestors()):
+    if scope in _FILES and not any(_key_is_ignored(above) for above in entry.ancestors()):
         if _key_is_ignored(entry):
             yield _ignored(
                 entry, entry.node.name_span, entry.subject, entry.said("scope"), f"settings.{entry.key}.scope"
@@ -44,7 +43,8 @@ def ignored_in_scope(entry: Entry, facts: Facts) -> Iterator[Problem]:
                 value = entry.settings.document.text[entry.node.start : entry.node.end]
                 yield _ignored(entry, entry.node, f"`{value}` for `{entry.label}`", read_from, cited)
         cited = f"constraints.env.{entry.name}.scope"
-        if entry.key == "env.*" and (read_from := facts.value(cited)) and scope not in read_from:
+        is_variable = entry.key == "env.*" and str(entry.node.value).lower() not in _STILL_HONOURED
+        if is_variable and (read_from := facts.value(cited)) and scope not in read_from:
             yield _ignored(entry, entry.node.name_span, f"`{entry.name}`", read_from, cited)
 
 
@@ -76,15 +76,3 @@ def _ignored(entry: Entry, at: Span | Node, subject: str, read_from: list[str], 
         cited,
         severity=None if is_sure else "warning",
     )
-
-
-def _ignored_in_plugin(entry: Entry, facts: Facts) -> Iterator[Problem]:
-    supported = facts.names("constraints.plugin_settings")
-    if supported and not entry.parent and entry.name not in supported:
-        yield Problem(
-            entry.node.name_span,
-            f"Claude Code ignores `{entry.name}` in a plugin's `settings.json`",
-            "ask the plugin's users to add it to their own settings",
-            "constraints.plugin_settings",
-            severity="warning",
-        )

@@ -27,8 +27,6 @@ def _names(entry: Entry, facts: Facts) -> Iterator[tuple[str, Span | Node]]:
         "tools.names"
     ):
         yield tool, entry.node
-    if model := facts.value(f"models.id.{text}.name"):
-        yield model, entry.node
 
 
 @rule(
@@ -40,7 +38,7 @@ def _names(entry: Entry, facts: Facts) -> Iterator[tuple[str, Span | Node]]:
     target="2.1.100",
 )
 def too_new(entry: Entry, facts: Facts) -> Iterator[Problem]:
-    """A setting, variable, tool or model is newer than the version given with `--target`.
+    """A setting, variable, mode or tool is newer than the version given with `--target`.
 
     That version does not know it, so it has no effect there. Names whose first release the docs do not
     give are not reported.
