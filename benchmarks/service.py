@@ -1,6 +1,6 @@
 """Time one run over many repositories, then the dashboard's pages with many claims and a year of runs.
 
-    python benchmarks/service.py REPOSITORY [--repositories 200] [--claims 10000]
+    python benchmarks/service.py REPOSITORY [--repositories 200] [--claims 10000] [--mirror GIT_DIR]
 
 REPOSITORY is copied, and each copy's Markdown and JSON is made to differ, so that no cache can serve one
 from another. The docs come from VERIFIER_DOCS_URL. The store and the cache are new and temporary.
@@ -49,10 +49,13 @@ PAGES = (
 @click.argument("source", metavar="REPOSITORY", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--repositories", default=200)
 @click.option("--claims", default=10_000)
-def main(source: Path, repositories: int, claims: int) -> None:
+@click.option("--mirror", help="A git mirror of the docs to import first, so that facts have a history.")
+def main(source: Path, repositories: int, claims: int, mirror: str | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ.update(VERIFIER_DB=f"{scratch}/store.db", XDG_CACHE_HOME=f"{scratch}/cache")
         os.environ.update(VERIFIER_WEBHOOK_URL="", VERIFIER_HEARTBEAT_URL="", VERIFIER_TOKEN="")
+        if mirror:
+            subprocess.run([*VERIFIER, "import", mirror], check=True, capture_output=True)
         folders = [distinct_copy(source, Path(scratch, f"repository-{n}"), n) for n in range(repositories)]
         timed_run(f"first run, {repositories} repositories", folders)
         timed_run("next run, nothing changed", folders)
@@ -93,7 +96,7 @@ def timed_run(label: str, folders: list[Path]) -> None:
     if done.returncode not in (0, 1) or "could not verify" in done.stdout:
         sys.exit(f"the run failed:\n{done.stdout[-1000:]}{done.stderr}")
     print(f"{label}: {time.perf_counter() - began:.1f} s ({children_cpu() - cpu:.1f} s of CPU)")
-    print(f"  {done.stdout.splitlines()[-1]}")
+    print(f"  {re.search('(?m)^Checked .*', done.stdout)[0]}")
 
 
 def children_cpu() -> float:
@@ -123,7 +126,9 @@ def time_pages(claim_page: str) -> None:
         try:
             url = re.search(r"http://\S+", service.stderr.readline())[0]
             with httpx.Client(base_url=url, timeout=120, trust_env=False) as client:
-                print(f"start-up, until the store is read: {milliseconds(client, 'healthz'):.0f} ms")
+                # The service reads the store ahead of its readers, at the start and after each run.
+                ahead = sum(milliseconds(client, page) for page in ("changes", "report.json"))
+                print(f"waiting for the store to be read, once a run: {ahead:.0f} ms")
                 print(f"{'page':40} first ms  median ms")
                 for page in (*PAGES, claim_page):
                     first, *later = (milliseconds(client, page) for _ in range(6))

@@ -105,8 +105,9 @@ def test_a_change_leads_to_the_claims_that_it_touched(fleet):
 
 
 def test_a_has_claim_is_touched_only_by_its_own_members(fleet, site, verifier, wait):
-    for change in (lambda: site.events.append("Setup"), lambda: site.events.remove("Stop")):
-        wait(days=1), change(), verifier("run", "one", "two")
+    (fleet / "two/events.md").write_text("<!-- docs-claim: hooks.events lacks PreCompact -->\n")
+    for event in ("Setup", "PreCompact"):
+        wait(days=1), site.events.append(event), verifier("run", "one", "two")
     entries = page("/changes?q=hooks.events").select("[data-rows] li")
     assert [[link.text for link in entry.select("small a")] for entry in entries] == [["two/events.md:1"], []]
 

@@ -15,6 +15,7 @@ from sqlalchemy import func, select
 from tests.service.support import SONNET, eventually
 from verifier import environment
 from verifier.cli.main import invoke
+from verifier.service import checking
 from verifier.service.dashboard.board import load_board
 from verifier.store import run_tables
 from verifier.store.at_hand import open_timeline
@@ -122,6 +123,35 @@ def test_two_shards_at_once_lose_nothing(each_store, repo, site, webhook):
     assert board.runs[-1].tally["claims.contradicted"] == 24
     assert (len(snapshots()), len(webhook.alerts)) == (2, 2)
     assert sum(alert["new_count"] for alert in webhook.alerts) == 24
+
+
+@pytest.fixture
+def pooled(repo, site, monkeypatch):
+    """Six repositories on two workers, which call the given function before each."""
+
+    def with_step(step):
+        real = checking.check_paths
+        monkeypatch.setattr(
+            checking, "check_paths", lambda paths, *rest: step(paths[0]) or real(paths, *rest)
+        )
+        return list("abcdef")
+
+    repo({f"{name}/a.md": SONNET for name in "abcdef"})
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    return with_step
+
+
+def test_a_repository_that_crashes_its_worker_stops_no_other(pooled):
+    assert exit_code(started(*pooled(lambda path: path.name == "b" and os._exit(1)))) == 4
+    broken = {each.label: bool(each.error) for each in load_board(open_database()).repositories}
+    assert broken == {name: name == "b" for name in "abcdef"}
+
+
+def test_the_workers_of_a_killed_run_free_its_lock(pooled, tmp_path):
+    process = started(*pooled(lambda _: (tmp_path / "busy").touch() or time.sleep(120)))
+    eventually((tmp_path / "busy").exists)
+    process.kill()
+    assert exit_code(started("a/a.md")) == 0
 
 
 def test_a_run_waits_for_one_in_another_process(each_store, repo, site):

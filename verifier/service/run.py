@@ -15,9 +15,10 @@ from verifier.engine.check import Options, check_paths
 from verifier.errors import CannotVerify, UsageError, VerifierError
 from verifier.refresh import Refreshed, refresh
 from verifier.report.model import Report, merged
-from verifier.service.checking import Broken, Checked, Result, check_whole, split, under
+from verifier.service.checking import Broken, Checked, Result, split, under
 from verifier.service.job import Job
 from verifier.service.notify import beat, deliver
+from verifier.service.pool import check_all
 from verifier.service.record import record, unable_since
 from verifier.service.repositories import Local, Repository, labels
 from verifier.store import runs
@@ -53,7 +54,7 @@ def run_job(job: Job, fetch: Callable[[], Refreshed] = refresh) -> Done:
         wholes, parts = split(job.repositories, on_record)
         for part in parts if job.unattended else ():
             log.warning("%s is not recorded by itself, since its whole repository is", part.name)
-        results = {whole: check_whole(whole, refreshed.snapshot, options) for whole in wholes}
+        results = check_all(wholes, refreshed.snapshot, options)
         report, broken = _gathered(results, parts, refreshed, options)
 
         if database:

@@ -47,8 +47,8 @@ def is_owed(database: Engine, job: Job, cron: Cron, now: datetime) -> bool:
 class Schedule:
     """Each run is a process of its own, so that it can be stopped at once and never slows the dashboard."""
 
-    def __init__(self, database: Engine, plan: Plan, after_run: Callable[[], None]) -> None:
-        self._database, self._after_run = database, after_run
+    def __init__(self, database: Engine, plan: Plan) -> None:
+        self._database = database
         self._job, self._cron, self._first_pause = plan.job, plan.cron, plan.first_pause
         # By default a job that is a second late, as after a suspend, is skipped.
         self._scheduler = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None})
@@ -90,7 +90,6 @@ class Schedule:
         else:
             log.warning("trying again at %s", f"{self._retry(self._run, failures):%Y-%m-%d %H:%M:%S} UTC")
         self._retry(self._deliver, 0)
-        self._after_run()
 
     def _run_in_process(self) -> bool:
         process = multiprocessing.get_context("spawn").Process(target=_work, args=[self._job])

@@ -4,11 +4,12 @@ import datetime
 import logging
 import signal
 import socket
-from contextlib import ExitStack, suppress
+import threading
+from contextlib import ExitStack
 
 import uvicorn
 
-from verifier.errors import UsageError, VerifierError
+from verifier.errors import UsageError
 from verifier.service.dashboard.access import Access
 from verifier.service.dashboard.board import Boards
 from verifier.service.dashboard.web import application
@@ -27,6 +28,7 @@ def serve_until_stopped(
         listener = stack.enter_context(_listen(access.host, port))
         database = open_database()
         boards = Boards(database)
+        threading.Thread(target=boards.read_ahead, daemon=True).start()
         server = uvicorn.Server(
             uvicorn.Config(
                 application(boards, access, max_fetch_age),
@@ -42,7 +44,7 @@ def serve_until_stopped(
         host = f"[{access.host}]" if ":" in access.host else access.host
         log.info("the dashboard is at http://%s:%s/", host, listener.getsockname()[1])
         if plan:
-            schedule = Schedule(database, plan, after_run=lambda: _preload(boards))
+            schedule = Schedule(database, plan)
             schedule.start()
             stack.callback(schedule.stop)
         server.run([listener])
@@ -51,14 +53,12 @@ def serve_until_stopped(
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except (OSError, TypeError) as error:
         raise UsageError(
             f"cannot listen on {host}:{port}: {error}; choose another --host or --port"
         ) from None
-
-
-def _preload(boards: Boards) -> None:
-    """So that the morning's first reader does not wait for it. The run has already logged any failure."""
-    with suppress(VerifierError):
-        boards.current()
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each small answer waits 40 ms
+    return listener

@@ -2,15 +2,20 @@
 
 import datetime
 import threading
+import time
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+import msgspec
 from msgspec import Struct
 from sqlalchemy import Engine
 
+from verifier.errors import VerifierError
 from verifier.facts.model import Facts
 from verifier.findings import SEVERITIES
+from verifier.report.json import as_data
 from verifier.report.model import Report, merged
 from verifier.service.checking import under
 from verifier.service.dashboard import charts
@@ -34,6 +39,7 @@ _TREND = (
     ("Warnings", "warning", ["findings.warning"]),
 )
 TREND_DAYS = 365
+READ_AHEAD_SECONDS = 30
 
 
 class Watched(Struct, frozen=True):
@@ -121,9 +127,11 @@ class Board:
         broken = [f"{each.label} was not checked: {each.error}" for each in self.repositories if each.error]
         return (self.runs[-1].problems if self.runs else ["no run has been recorded yet"]) + broken
 
-    def report(self, today: datetime.date) -> Report:
+    @cached_property
+    def report_json(self) -> bytes:
         reports = [under(each.label, each.report) for each in self.repositories if each.report]
-        return merged([Report(docs=self.facts.docs, today=today, unverified=self.doubts()), *reports])
+        head = Report(docs=self.facts.docs, today=self.facts.docs.date, unverified=self.doubts())
+        return msgspec.json.encode(as_data(merged([head, *reports])))
 
 
 def load_board(database: Engine) -> Board:
@@ -156,3 +164,11 @@ class Boards:
             if self._kept is None or self._kept[0] != revision:
                 self._kept = revision, load_board(self._database)
             return self._kept[1]
+
+    def read_ahead(self) -> None:
+        """For a daemon thread: does the slow work after each run, so that no reader waits for it."""
+        while True:
+            with suppress(VerifierError):  # a reader will be told
+                board = self.current()
+                _ = board.claim_at, board.findings, board.changes, board.report_json
+            time.sleep(READ_AHEAD_SECONDS)

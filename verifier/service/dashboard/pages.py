@@ -12,7 +12,6 @@ from msgspec import Struct
 from verifier import __version__
 from verifier.facts.model import encode
 from verifier.findings import SEVERITIES
-from verifier.report import json
 from verifier.service.dashboard import filters
 from verifier.service.dashboard.board import Board
 from verifier.service.dashboard.listing import Listing
@@ -51,7 +50,7 @@ class Pages(Struct, frozen=True):
         """With no `query`, the file for static hosting. None where there is no such file."""
         match path:
             case "report.json":
-                return json.render(self.board.report(self.now.date())).encode()
+                return self.board.report_json
             case "facts.json":
                 return encode(self.board.facts)
             case "badge.svg":

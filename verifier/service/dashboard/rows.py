@@ -8,7 +8,6 @@ import msgspec
 from msgspec import Struct
 
 from verifier.claims.result import ClaimResult
-from verifier.facts.changes import added_and_removed
 from verifier.facts.model import Change
 from verifier.findings import Finding
 from verifier.service.standing import STATES, State, state_of, word_for
@@ -95,6 +94,8 @@ class FactRow(Struct, gc=False):
 
 class ChangeRow(Struct, gc=False):
     change: Change
+    removed: str
+    added: str
     claims: list[ClaimRow]  # those that it touched
 
     @property
@@ -106,23 +107,13 @@ class ChangeRow(Struct, gc=False):
         return "a claim" if self.claims else "no claim"
 
     @property
-    def added(self) -> str:
-        return self._difference()[0]
-
-    @property
-    def removed(self) -> str:
-        return self._difference()[1]
-
-    def _difference(self) -> list[str]:
-        values = added_and_removed(self.change) or (self.change.new, self.change.old)
-        return ["" if value is None else as_text(value) for value in values]
-
-    @property
     def words(self) -> str:
         return f"{self.change.date} {self.change.key} {self.removed} {self.added}"
 
 
 def as_text(value: Any) -> str:
+    if value is None:
+        return ""
     if isinstance(value, list):
         return ", ".join(map(as_text, value))
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()

@@ -20,8 +20,15 @@ def timeline(changes: Sequence[Change], claims: Sequence[ClaimRow]) -> list[Chan
             by_topic[topic].append(position)
     rows = []
     for change in changes:
-        touched = {position for topic in _moves(change) for position in by_topic.get(topic, ())}
-        rows.append(ChangeRow(change, [claims[position] for position in sorted(touched)]))
+        added, removed = added_and_removed(change) or (change.new, change.old)
+        touched = {
+            position for topic in _moves(change, added, removed) for position in by_topic.get(topic, ())
+        }
+        rows.append(
+            ChangeRow(
+                change, as_text(removed), as_text(added), [claims[position] for position in sorted(touched)]
+            )
+        )
     return sorted(rows, key=lambda row: (row.change.date, bool(row.claims)), reverse=True)
 
 
@@ -38,9 +45,9 @@ def _rests_on(claim: ClaimResult) -> Iterator[Topic]:
         yield "fact", claim.fact
 
 
-def _moves(change: Change) -> Iterator[Topic]:
+def _moves(change: Change, *moved: object) -> Iterator[Topic]:
     yield "fact", change.key
     yield "day", str(change.date), change.key
-    for members in added_and_removed(change) or (change.old, change.new):
+    for members in moved:
         if isinstance(members, list):
             yield from (("member", change.key, as_text(member)) for member in members)
