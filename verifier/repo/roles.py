@@ -4,14 +4,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from verifier.repo.plugins import declared_paths, is_plugin, plugins_around
+from verifier.repo.plugins import declared_paths, plugins_around
+from verifier.repo.plugins import is_plugin as is_plugin
 from verifier.repo.tree import Tree
-
-__all__ = ["COMPONENT_FOLDERS", "Kind", "Role", "Scope", "is_plugin", "role_of"]
 
 Kind = Literal[
     "settings", "plugin-hooks", "plugin", "marketplace", "mcp",
-    "skill", "command", "agent", "rule", "output-style", "memory", "other",
+    "skill", "command", "agent", "rule", "output-style", "memory", "stray", "other",
 ]  # fmt: skip
 Scope = Literal["project", "local", "user", "managed", "plugin", "unknown"]
 
@@ -51,7 +50,11 @@ def role_of(path: str, tree: Tree) -> Role:
     if not name.endswith(".md"):
         return _OTHER
     role = _role_in_plugin(path, tree) or _role_in_claude_folder(folder, name)
-    return role or (Role("skill") if name == "SKILL.md" else _OTHER)
+    if role or name == "SKILL.md":
+        return role or Role("skill")
+    # A definition that is out of place may well be called `changelog.md`, and is no changelog.
+    is_stray = name.lower() == "skill.md" or (folder.endswith("skills") and name.islower())
+    return Role("stray") if is_stray or ".claude-plugin/" in path else _OTHER
 
 
 def _json_role(folder: str, name: str, tree: Tree) -> Role | None:

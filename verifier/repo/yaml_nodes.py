@@ -110,7 +110,9 @@ def _strictly(text: str, offset: int) -> Parsed:
     except yaml.reader.ReaderError:
         return Parsed(None, [Flaw("limit", Span(offset, offset + 1), "it holds a control character")])
     except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
+        # The scanner stops long after an unclosed quote or a line that is no entry.
+        began = getattr(error, "context_mark", None) if isinstance(error, yaml.scanner.ScannerError) else None
+        mark = began if began and "tab" not in str(error) else getattr(error, "problem_mark", None)
         at = offset + min(mark.index if mark else 0, max(len(text.rstrip()) - 1, 0))
         return Parsed(None, [Flaw("syntax", Span(at, at + 1), getattr(error, "problem", "") or "bad text")])
     return Parsed(root, [])

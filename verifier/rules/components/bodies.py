@@ -11,13 +11,16 @@ from verifier.repo.source import Span
 from verifier.repo.tree import joined
 from verifier.rules.components import examples
 from verifier.rules.components.definitions import part_for
-from verifier.rules.components.in_code import is_in_code
+from verifier.rules.components.in_code import is_in_code, is_in_fence
 from verifier.rules.components.part import Part
 from verifier.rules.rule import Problem, rule
-from verifier.text import pattern, shortened
+from verifier.text import closest, pattern, shortened
 
 _GLUED_COMMAND = pattern(r"!`(?<=[=:(\"']!`)[a-z][^`\n]{1,300}`")
-_PLUGIN_VARIABLE = pattern(r"\$\{(CLAUDE_PLUGIN_\w+)\}/\w")
+_PATH_VARIABLE = pattern(r"(\$\{?(CLAUDE_(?:PLUGIN|SKILL)_[A-Z]{1,30})\}?)\"?/\w")
+_HINT = pattern(r"\nargument-hint:(.{1,300})")
+_SLOT = pattern(r"\[[^\[\]]*\]|<[^<>]*>")
+_INDEXED = pattern(r"\$(?<!\\\$)([1-9])(?![\w}]|[.,]\d)")
 _BUNDLED = pattern(r"\$\{(CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT)\}\"?/([\w./-]{1,200}\.\w{1,5})(?![\w/*<{$-])")
 _LINK = pattern(r"\]\(((?:\./)?\w[\w./%-]{0,200}\.\w{1,5})(?:#[\w-]*)?\)")
 _GENERATED = pattern(r"(?:^|/)(?:dist|build|node_modules|target|\.venv)/|\.local\.|\.env$")
@@ -50,20 +53,69 @@ def glued_command(part: Part, facts: Facts) -> Iterator[Problem]:
 
 
 @rule(
-    "skill-plugin-variable",
+    "skill-variable-unexpanded",
     "warning",
     on=bodies,
     bad=examples.skill(body="Run ${CLAUDE_PLUGIN_ROOT}/draft.sh") | {".claude/skills/notes/draft.sh": ""},
     good=examples.skill(body="Run ${CLAUDE_SKILL_DIR}/draft.sh") | {".claude/skills/notes/draft.sh": ""},
 )
-def plugin_variable(part: Part, facts: Facts) -> Iterator[Problem]:
-    """A skill outside any plugin uses a path variable that only plugins get."""
-    found = _PLUGIN_VARIABLE.search(part.document.text) if part.plugin is None else None
-    # A skill that teaches how to write plugins shows these variables on purpose.
-    if found and found[1] in facts.names("skills.variables") and "plugin" not in part.document.text:
-        message = f"`${{{found[1]}}}` is replaced only in a plugin's skills, so here it stays as written"
-        advice = "write `${CLAUDE_SKILL_DIR}` or `${CLAUDE_PROJECT_DIR}`"
-        yield part.problem(Span(found.start(), found.end(1) + 1), message, advice, "skills.plugin_variables")
+def unexpanded_variable(part: Part, facts: Facts) -> Iterator[Problem]:
+    """A skill builds a path from a variable that Claude Code does not replace there.
+
+    It replaces a few names, only in braces, and the plugin's variables only in a plugin.
+    """
+    text, known, seen = part.document.text, facts.names("skills.variables"), set()
+    for found in _PATH_VARIABLE.finditer(text, _body_start(part.document)) if known else ():
+        written, name = found.groups()
+        # A skill may set the variable itself, or teach how to write plugins.
+        if written in seen or f"{name}=" in text or ("PLUGIN" in name and _is_about_plugins(text)):
+            continue
+        seen.add(written)
+        at, stays = Span(*found.span(1)), f"so `{written}` stays as written"
+        if name not in known:
+            meant = closest(name, known) or "CLAUDE_SKILL_DIR"
+            message = f"Claude Code replaces no variable of that name, {stays}"
+            yield part.problem(at, message, f"write `${{{meant}}}`", "skills.variables", by_absence=True)
+        elif "PLUGIN" in name and part.plugin is None:
+            message = f"this {part.noun} is not a plugin's, {stays}"
+            advice = "write `${CLAUDE_SKILL_DIR}` or `${CLAUDE_PROJECT_DIR}`"
+            yield part.problem(at, message, advice, "skills.plugin_variables")
+        elif "{" not in written:
+            message = f"Claude Code replaces a variable only in braces, {stays}"
+            fix = part.rewrite(at, f"${{{name}}}", wakes_command=True)
+            yield part.problem(at, message, f"write `${{{name}}}`", "skills.variables", fix=fix)
+
+
+def _body_start(document: Document) -> int:
+    return document.front_matter_span.end if document.front_matter_span else 0
+
+
+def _is_about_plugins(text: str) -> bool:
+    return "plugin.json" in text or "hooks.json" in text or '"command"' in text
+
+
+@rule(
+    "skill-argument-index",
+    "warning",
+    on=bodies,
+    bad=examples.skill("argument-hint: '[from] [to]'", "List the changes from $1 to $2."),
+    good=examples.skill("argument-hint: '[from] [to]'", "List the changes from $0 to $1."),
+)
+def arguments_from_one(part: Part, facts: Facts) -> Iterator[Problem]:
+    """A skill or command counts its arguments from `$1`, as a shell does.
+
+    Claude Code counts from `$0`, so each placeholder gets the next argument and the last gets none.
+    """
+    document = part.document
+    hint = _HINT.search(document.text, 0, _body_start(document))
+    if not hint or "$1" not in document.text or not facts.names("skills.variables"):
+        return
+    used = [found for found in _INDEXED.finditer(document.text) if not is_in_fence(document, found.start())]
+    count = len(_SLOT.findall(hint[1]))
+    is_open_ended = "..." in hint[1] or "$0" in document.text or "ARGUMENTS[0]" in document.text
+    if used and not is_open_ended and {int(found[1]) for found in used} == set(range(1, count + 1)):
+        message = f"`$1` is the second argument, so the first is lost and `${count}` stays as written"
+        yield part.problem(Span(*used[0].span()), message, "count from `$0`", "skills.first_argument")
 
 
 @rule(
@@ -91,12 +143,8 @@ def _named_files(part: Part) -> Iterator[tuple[re.Match[str], str]]:
     roots = {"CLAUDE_SKILL_DIR": folder if part.noun == "skill" else None, "CLAUDE_PLUGIN_ROOT": part.plugin}
     for found in _BUNDLED.finditer(document.text):
         root = roots[found[1]]
-        if (
-            root is not None
-            and "plugin.json" not in document.text
-            and not (path := joined(root, found[2])).startswith("..")
-        ):
-            yield found, path
+        if root is not None and ".." not in found[2] and not _is_about_plugins(document.text):
+            yield found, joined(root, found[2])
     for found in _LINK.finditer(document.text) if part.noun == "skill" else ():
         # Claude also finds a file that is named from the root of the project.
         places = [joined(start, unquote(found[1])) for start in (folder, part.role.base or "")]

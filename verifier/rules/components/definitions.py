@@ -9,7 +9,7 @@ from verifier.repo.exempt import OTHER_AGENTS, labelled_wrong
 from verifier.repo.nodes import Node
 from verifier.repo.roles import COMPONENT_FOLDERS, Kind, Role
 from verifier.repo.yaml_nodes import parse_yaml
-from verifier.rules.components import SHOWN_FRONT_MATTER
+from verifier.rules.components import shows_front_matter
 from verifier.rules.components.part import Part, Standing, introduction, strings_in
 from verifier.text import pattern
 
@@ -30,7 +30,7 @@ _WORD = pattern(r"\w+")
 def definitions(document: Document) -> list[Part]:
     if not document.is_markdown:
         return []
-    found = list(_shown(document)) if SHOWN_FRONT_MATTER.search(document.text) else []
+    found = list(_shown(document)) if document.derived(shows_front_matter) else []
     return found + document.derived(own_definition)
 
 
@@ -97,9 +97,10 @@ def _kind_by_fields(root: Node, facts: Facts) -> Kind | None:
 
 
 def _shown(document: Document) -> Iterator[Part]:
-    for before, block in zip([None, *document.blocks], document.blocks, strict=False):
+    blocks = document.blocks
+    for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
         shown = _SHOWN.match(block.text) if block.kind == "code" and block.language in _FENCES else None
-        if shown and not labelled_wrong(block, before):
+        if shown and not labelled_wrong(block, before, after):
             parsed = parse_yaml(shown[1], block.start + shown.start(1))
             if parsed.root and not parsed.flaws and (kind := _shown_kind(document, block, parsed.root)):
                 yield part_for(document, kind, parsed.root, "example")

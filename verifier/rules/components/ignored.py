@@ -40,6 +40,16 @@ def _in_agent(part: Part, facts: Facts) -> Ignored:
         if name in facts.names(fact) and node.value and node.value != "default":
             advice = "remove it, or ship the subagent in `.claude/agents/`"
             yield name, "in a subagent that comes from a plugin", advice, fact
+    if part.plugin is not None:
+        return
+    if part.node.string_at("memory") and part.project_settings.get("autoMemoryEnabled") is False:
+        where = "while this project's `autoMemoryEnabled` is `false`"
+        yield "memory", where, "remove one of the two", "agents.memory_off"
+    if part.node.string_at("permissionMode") == "bypassPermissions":
+        permissions = part.project_settings.get("permissions")
+        if isinstance(permissions, dict) and permissions.get("disableBypassPermissionsMode") == "disable":
+            where = "here, since this project's settings disable `bypassPermissions`"
+            yield "permissionMode", where, "choose another mode", "agents.bypass_off"
 
 
 def _in_skill(part: Part, facts: Facts) -> Ignored:

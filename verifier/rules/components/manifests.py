@@ -10,7 +10,7 @@ from verifier.repo.nodes import Node
 from verifier.repo.plugins import plugins_around
 from verifier.repo.roles import Kind, Role
 from verifier.repo.snippets import Snippet
-from verifier.rules.components import shows_manifest
+from verifier.rules.components import names_a_manifest
 from verifier.rules.components.definitions import definitions
 from verifier.rules.components.part import Part, Standing, introduction
 from verifier.text import pattern
@@ -30,7 +30,7 @@ def manifests(document: Document) -> list[Part]:
     if document.is_json:
         roots = list(_of_file(document))
     else:
-        shown = (s for s in document.snippets if "{" in s.text) if shows_manifest(document.text) else ()
+        shown = document.snippets if names_a_manifest(document.text) else ()
         roots = [part for snippet in shown for part in _of_example(document, snippet)]
     inline = [
         part for part in document.derived(definitions) if part.schema == "agents" and part.plugin is None
@@ -43,6 +43,10 @@ def manifests(document: Document) -> list[Part]:
 
 def with_schema(document: Document, *schemas: str) -> list[Part]:
     return [part for part in document.derived(manifests) if part.schema in schemas]
+
+
+def servers(document: Document) -> list[Part]:
+    return with_schema(document, "mcp")
 
 
 def _of_file(document: Document) -> Iterator[Part]:
@@ -68,7 +72,7 @@ def _plugin_file(document: Document, root: Node) -> Iterator[Part]:
 
 def _of_example(document: Document, snippet: Snippet) -> Iterator[Part]:
     context = introduction(document, snippet.block) if snippet.block else ""
-    is_candidate = "plugin.json" in context or "mcp.json" in context or shows_manifest(snippet.text)
+    is_candidate = names_a_manifest(context) or names_a_manifest(snippet.text)
     if is_candidate and snippet.root and (kind := _kind_by_context(context, snippet.root, context)):
         is_claudes = kind != "plugin" or "claude" in document.lowered
         if is_claudes and not _OTHER_CLIENT.search(document.path):

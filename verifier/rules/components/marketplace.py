@@ -7,11 +7,11 @@ from msgspec import Struct
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.nodes import Node
-from verifier.repo.plugins import MANIFEST, json_object, source_folder
+from verifier.repo.plugins import MANIFEST, Json, json_object, source_folder
 from verifier.repo.tree import joined
 from verifier.rules.components import examples
 from verifier.rules.components.manifests import with_schema
-from verifier.rules.components.part import Part
+from verifier.rules.components.part import Part, strings_in
 from verifier.rules.rule import Problem, rule
 from verifier.text import closest, listed, pattern, shortened
 
@@ -24,6 +24,8 @@ _SHAPES = {
     ("", "sha"): (pattern(r"[0-9a-fA-F]{40}"), "a full commit id of 40 hex digits"),
 }
 _COMPONENTS = ("commands", "agents", "skills", "hooks", "outputStyles")
+_ALLOWED = "allowCrossMarketplaceDependenciesOn"
+_DEPENDENT: dict[str, object] = {"dependencies": [{"name": "vault", "marketplace": "shared"}]}
 _LOCAL = examples.plugin("tools/", version="1.1.0", skills="./") | examples.skill(folder="tools")
 
 
@@ -40,6 +42,11 @@ class Entry(Struct, frozen=True):
         """Where its plugin lies, if that is in this repository."""
         source, base = self.node.string_at("source"), self.marketplace.plugin
         return None if source is None or base is None else source_folder(base, source, self.bare_root)
+
+    @property
+    def manifest(self) -> Json:
+        tree, folder = self.marketplace.document.tree, self.folder
+        return {} if folder is None else json_object(tree, joined(folder, MANIFEST))
 
 
 def marketplaces(document: Document) -> list[Part]:
@@ -150,9 +157,7 @@ def conflicting_entry(entry: Entry, facts: Facts) -> Iterator[Problem]:
     entry that lists components conflicts with a `plugin.json`.
     """
     part = entry.marketplace
-    manifest = (
-        json_object(part.document.tree, joined(entry.folder, MANIFEST)) if entry.folder is not None else {}
-    )
+    manifest = entry.manifest
     version, own = entry.node.get("version"), manifest.get("version")
     if version and version.string and isinstance(own, str) and own != version.string:
         message = f"the plugin's manifest says `{shortened(own)}`, and Claude Code goes by that version"
@@ -193,3 +198,31 @@ def clashing_names(part: Part, facts: Facts) -> Iterator[Problem]:
             )
             advice = "name a plugin of this marketplace, or write `null` for one that is gone"
             yield part.problem(target, message, advice, "marketplace.field.renames.type")
+
+
+@rule(
+    "marketplace-dependency-blocked",
+    "warning",
+    on=entries,
+    bad=examples.marketplace(_DEPENDENT),
+    good=examples.marketplace(_DEPENDENT, **{_ALLOWED: ["shared"]}),
+)
+def blocked_dependency(entry: Entry, facts: Facts) -> Iterator[Problem]:
+    """A plugin depends on one in a marketplace that this marketplace does not allow.
+
+    Installing it fails, unless the user has installed the dependency first.
+    """
+    part = entry.marketplace
+    if not part.is_loaded or _ALLOWED not in facts.names("marketplace.fields"):
+        return
+    allowed = {part.node.string_at("name"), *(node.value for node in strings_in(part.node.get(_ALLOWED)))}
+    own = entry.node.get("dependencies")
+    dependencies = own.plain() if own else entry.manifest.get("dependencies")
+    for each in dependencies if isinstance(dependencies, list) else ():
+        other = each.get("marketplace") if isinstance(each, dict) else None
+        if isinstance(other, str) and other not in allowed:
+            message = (
+                f"this plugin depends on one from `{shortened(other)}`, which Claude Code will not install"
+            )
+            advice = f"list `{shortened(other)}` in `{_ALLOWED}`"
+            yield part.problem((own or entry.node).name_span, message, advice, "marketplace.dependencies")

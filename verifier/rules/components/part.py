@@ -1,6 +1,6 @@
 """A part: one object of config, such as a skill's front matter or an MCP server, with its schema."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -10,8 +10,10 @@ from verifier.markdown import Block
 from verifier.repo.document import Document
 from verifier.repo.json_nodes import ELIDED
 from verifier.repo.nodes import Node
+from verifier.repo.plugins import json_object
 from verifier.repo.roles import Role
 from verifier.repo.source import Edit, Span
+from verifier.repo.tree import joined
 from verifier.rules.rule import Problem
 from verifier.text import pattern
 
@@ -35,17 +37,30 @@ class Part(Struct, frozen=True, eq=False):
         return self.standing == "loaded"
 
     @property
+    def is_front_matter(self) -> bool:
+        return self.schema in ("skills", "agents", "rules", "output_styles")
+
+    @property
     def plugin(self) -> str | None:
         """The folder of the plugin that it belongs to."""
         return self.role.base if self.is_loaded and self.role.scope == "plugin" else None
+
+    @property
+    def project_settings(self) -> dict[str, Any]:
+        """The shared settings of the project or plugin that it is loaded from."""
+        if self.role.base is None:
+            return {}
+        name = ".claude/settings.json" if self.plugin is None else "settings.json"
+        return json_object(self.document.tree, joined(self.role.base, name))
 
     def is_placeholder(self, node: Node) -> bool:
         """Whether a value stands for one that the reader fills in."""
         text = node.string or ""
         if self.is_loaded:
             return text.startswith("{{") or text == ELIDED
-        is_mustache = self.document.text.startswith("{{", node.start)
-        return is_mustache or bool(_PLACEHOLDER.search(text))
+        # YAML reads `[n]` as a list and `{{n}}` as a map.
+        is_bracketed = self.is_front_matter and self.document.text.startswith(("{{", "["), node.start)
+        return is_bracketed or bool(_PLACEHOLDER.search(text))
 
     def problem(
         self,

@@ -2,63 +2,61 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct
-
 from verifier.facts.model import Facts
-from verifier.findings import Severity
 from verifier.repo.document import Document
 from verifier.repo.plugins import MANIFEST, declared_paths, is_plugin, json_object, plugins_around
 from verifier.repo.roles import COMPONENT_FOLDERS
 from verifier.repo.source import Span
-from verifier.repo.tree import Tree, joined
+from verifier.repo.tree import joined
 from verifier.rules.components import examples
+from verifier.rules.components.stray import Stray
+from verifier.rules.components.stray_skills import stray_skill
 from verifier.rules.rule import Problem, rule
-from verifier.text import closest, counted, listed
+from verifier.text import closest, listed, pattern
 
 _FOLDERS = ("skills", *COMPONENT_FOLDERS)
-_IN_PLUGINS = ("skills", "commands", "agents", "output-styles", "hooks", "workflows", "themes", "monitors")
+# The names that people guess. Any other may be meant for `--settings` or `--mcp-config`.
+_GUESSED_MCP = pattern(r"\.?mcp(?:[-_]servers)?\.json")
+_GUESSED_SETTINGS = pattern(
+    r"(?:config|permissions|setting|local\.settings|settings[-_]local)\.json"
+    r"|(?:settings|config)(?:\.local)?\.(?:ya?ml|toml|jsonc)"
+)
+_SETTINGS_KEY = pattern(r"(?m)^\W{0,8}(?:permissions|hooks|allow|deny|env|allowedTools)\W")
+_AT_PLUGIN_ROOT = {"hooks.json": "hooks/hooks.json", "mcp.json": ".mcp.json"}
 
 
-class Stray(Struct, frozen=True):
-    message: str
-    help: str
-    fact: str
-    severity: Severity = "warning"
-
-
-def whole_file(document: Document) -> list[Document]:
-    return [document] if document.derived(_stray) else []
+def strays(document: Document) -> list[tuple[Document, Stray]]:
+    for find in (_in_manifest_folder, stray_skill, _in_claude_folder, _at_plugin_root, _by_name):
+        if stray := find(document):
+            return [] if _is_declared(document) else [(document, stray)]
+    return []
 
 
 @rule(
     "file-never-read",
     "error",
-    on=whole_file,
+    on=strays,
     bad={".claude/skills/notes.md": "---\ndescription: Drafts release notes\n---\nDraft the notes.\n"},
     good=examples.skill(),
 )
-def never_read(document: Document, facts: Facts) -> Iterator[Problem]:
+def never_read(found: tuple[Document, Stray], facts: Facts) -> Iterator[Problem]:
     """A file of config lies where Claude Code does not look, or has a name that it does not look for.
 
-    A skill is `skills/NAME/SKILL.md`. `.mcp.json` lies at the project's root. `.claude-plugin/` holds
-    only manifests. Nothing reports the mistake: the file is simply not loaded.
+    A skill is `skills/NAME/SKILL.md`. `.mcp.json` lies at the project's root. A project's hooks are
+    part of its settings. `.claude-plugin/` holds only manifests. Nothing reports such a mistake.
     """
-    if stray := document.derived(_stray):
-        at = Span(0, len(document.source.lines[0]))
-        yield Problem(at, stray.message, stray.help, stray.fact, severity=stray.severity)
-
-
-def _stray(document: Document) -> Stray | None:
-    finders = (_in_manifest_folder, _stray_skill, _in_claude_folder, _by_name)
-    stray = next(filter(None, (find(document) for find in finders)), None)
-    return None if stray and _is_declared(document) else stray
+    document, stray = found
+    first_line = Span(0, len(document.source.lines[0]))
+    yield Problem(
+        first_line, stray.message, stray.help, stray.fact, severity=None if stray.is_sure else "warning"
+    )
 
 
 def _is_declared(document: Document) -> bool:
-    """Whether a manifest points Claude Code at the file, at its folder, or at the folder of that skill."""
+    """Whether a manifest points Claude Code at the file. A folder of skills does not cover loose files."""
     folder = document.path.rpartition("/")[0]
     places = {document.path, folder, folder.rpartition("/")[0]}
-    if document.role.kind != "skill" and "skills/" in document.path:
+    if document.role.kind != "skill" and ("skills/" in document.path or document.is_json):
         places = {document.path}
     declared = (declared_paths(plugin, document.tree) for plugin in plugins_around(folder, document.tree))
     return any(not places.isdisjoint(paths) for paths in declared)
@@ -66,154 +64,89 @@ def _is_declared(document: Document) -> bool:
 
 def _in_manifest_folder(document: Document) -> Stray | None:
     _, marker, within = f"/{document.path}".partition("/.claude-plugin/")
-    top = within.partition("/")[0]
-    if marker and (top in _IN_PLUGINS or within in (".mcp.json", ".lsp.json", "hooks.json")):
-        meant = "hooks/hooks.json" if within == "hooks.json" else within
-        message = "Claude Code reads only manifests from `.claude-plugin/`, so this file does not load"
-        is_config = document.suffix in ("md", "json") and not within.endswith("README.md")
-        return (
-            Stray(message, f"move it to `{meant}` at the plugin's root", "plugins.layout", "error")
-            if is_config
-            else None
-        )
-    return None
-
-
-def _skills_folder(document: Document) -> str | None:
-    """The innermost `skills` folder around a file that Claude Code scans."""
-    parts = document.path.split("/")
-    for depth in reversed(range(len(parts) - 1)):
-        owner = "/".join(parts[:depth])
-        if parts[depth] == "skills" and (f"/{owner}".endswith("/.claude") or is_plugin(owner, document.tree)):
-            return joined(owner, "skills")
-    return None
-
-
-def _stray_skill(document: Document) -> Stray | None:
-    root = _skills_folder(document) if document.suffix == "md" else None
-    if root is None:
+    meant = _AT_PLUGIN_ROOT.get(within, within)
+    is_component = within.partition("/")[0] in (*_FOLDERS, "themes") and document.suffix in ("md", "json")
+    is_config = meant in ("hooks/hooks.json", "monitors/monitors.json", ".mcp.json", ".lsp.json")
+    is_in_skill = within.startswith("skills/") and within.count("/") > 1 and not within.endswith("/SKILL.md")
+    if not marker or not (is_component or is_config) or is_in_skill or within.endswith("README.md"):
         return None
-    *folders, name = document.path[len(root) + 1 :].split("/")
-    tree, is_projects = document.tree, f"/{root}".endswith("/.claude/skills")
-    if name == "SKILL.md" and len(folders) == 1:
-        is_reserved = is_projects and folders[0].lower() in document.facts.names("skills.reserved_folders")
-        message = f"the folder name `{folders[0]}` is reserved, so Claude Code skips this skill"
-        return (
-            Stray(message, "rename the folder", "skills.reserved_folders", "error") if is_reserved else None
-        )
-    above = ["/".join([root, *folders[: depth + 1]]) for depth in range(len(folders) - (name == "SKILL.md"))]
-    if any(tree.exists(f"{folder}/SKILL.md") or is_plugin(folder, tree) for folder in above):
-        return None
-    if name == "SKILL.md":
-        return _nested_skill(document, root) if folders else None
-    if name.lower() not in ("skill.md", "skills.md") and not _describes_a_skill(
-        document, name, folders, is_projects
-    ):
-        return None
-    meant = f"{root}/{folders[-1] if folders else name.removesuffix('.md')}/SKILL.md"
-    message = "Claude Code finds a skill only as `SKILL.md` in a folder of its own, so this one does not load"
-    is_certain = not folders and document.front_matter_span is not None
-    return Stray(message, f"move it to {meant}", "skills.layout", "error" if is_certain else "warning")
-
-
-def _describes_a_skill(document: Document, name: str, folders: list[str], is_projects: bool) -> bool:
-    """Folders of skills also hold READMEs and shared notes."""
-    root = document.front_matter.root if document.front_matter else None
-    if root and "description" in root.members:
-        return name.lower() != "readme.md" or (bool(folders) and "name" in root.members)
-    return (
-        is_projects
-        and not folders
-        and name.islower()
-        and name[0].isalpha()
-        and name not in ("readme.md", "index.md")
-    )
-
-
-def _nested_skill(document: Document, root: str) -> Stray | None:
-    """One finding for a folder of categories, on its first skill."""
-    category = f"{root}/{document.path[len(root) + 1 :].partition('/')[0]}"
-    nested = document.tree.shared(_skills_under, category)
-    if nested and nested[0] != document.path:
-        return None
-    what = (
-        "this skill does not"
-        if len(nested) < 2
-        else f"the {counted(len(nested), 'skill')} in {category}/ do not"
-    )
-    message = f"Claude Code looks for skills only one folder below `skills/`, so {what} load"
-    advice = f"move each skill's folder up into {root}/"
-    if document.role.scope == "plugin":
-        advice += ", or list its parent under `skills` in the manifest"
-    return Stray(message, advice, "skills.layout")
-
-
-def _skills_under(tree: Tree, folder: str) -> list[str]:
-    return [path for path in tree.files if path.startswith(f"{folder}/") and path.endswith("/SKILL.md")]
+    message = "Claude Code reads only manifests from `.claude-plugin/`, so this file does not load"
+    return Stray(message, f"move it to `{meant}` at the plugin's root", "plugins.layout", is_sure=True)
 
 
 def _in_claude_folder(document: Document) -> Stray | None:
     _, marker, within = f"/{document.path}".rpartition("/.claude/")
-    top, _, rest = within.partition("/")
     if not marker:
         return None
-    if (
-        within in (".mcp.json", "mcp.json", "mcp_servers.json", "mcp-servers.json")
-        and "ervers" in document.text
-    ):
+    if _GUESSED_MCP.fullmatch(within) and "ervers" in document.text:
         message = "Claude Code does not read MCP servers from `.claude/`, so these do not load"
-        # A file of another name may be meant for `--mcp-config`.
-        severity: Severity = "error" if within == ".mcp.json" else "warning"
-        return Stray(message, "move it to `.mcp.json` at the project's root", "mcp.wrapper", severity)
-    if (
-        top in ("agents", "commands", "rules")
-        and rest.count("/") == 0
-        and _is_definition_in_another_format(document)
-    ):
-        message = f"Claude Code reads only `.md` files from `.claude/{top}/`, so this one does not load"
-        return Stray(message, "write it as Markdown with front matter, in a `.md` file", "paths.config")
-    meant = (
-        closest(top.removeprefix("sub").removeprefix("slash").lstrip("-_"), _FOLDERS, 0.85)
-        if rest and top not in _FOLDERS
-        else None
-    )
-    is_listed = any(path.startswith(f".claude/{top}/") for path in document.facts.names("paths.config"))
-    if (
-        meant
-        and document.suffix == "md"
-        and not is_listed
-        and not rest.endswith("README.md")
-        and (meant != "skills" or rest.endswith("SKILL.md"))
-    ):
+        advice = "move it to `.mcp.json` at the project's root"
+        return Stray(message, advice, "mcp.wrapper", is_sure=within == ".mcp.json")
+    if within in ("hooks.json", "hooks/hooks.json") and _has_events(document):
+        message = "only plugins have a file of their own for hooks, so these never run"
         return Stray(
-            f"Claude Code does not read `.claude/{top}/`, so this file does not load",
-            f"rename the folder to `{meant}`",
-            "paths.config",
+            message, "move them under `hooks` in `.claude/settings.json`", "hooks.no_standalone_file"
         )
+    if _GUESSED_SETTINGS.fullmatch(within) and _SETTINGS_KEY.search(document.text):
+        message = f"Claude Code does not read `.claude/{within}`, so these settings do not apply"
+        return Stray(message, "move them to `.claude/settings.json`", "paths.config")
+    top, _, rest = within.partition("/")
+    return _in_other_format(document, top) or (_in_misnamed_folder(document, top) if rest else None)
+
+
+def _has_events(document: Document) -> bool:
+    return any(f'"{event}"' in document.text for event in document.facts.names("hooks.events"))
+
+
+def _in_other_format(document: Document, top: str) -> Stray | None:
+    text, is_direct = document.text, document.path.rpartition("/")[0].endswith(f".claude/{top}")
+    is_data = top == "agents" and document.suffix in ("yaml", "yml", "json", "toml")
+    is_text = top in COMPONENT_FOLDERS and document.suffix in ("mdc", "mdx", "markdown", "txt")
+    has_fields = "description" in text[:500] and "name" in text[:200]
+    if is_direct and ((is_data and has_fields) or (is_text and text.startswith("---"))):
+        message = f"Claude Code reads only `.md` files from `.claude/{top}/`, so this one does not load"
+        return Stray(message, "write it as a `.md` file with front matter", "paths.config")
     return None
 
 
-def _is_definition_in_another_format(document: Document) -> bool:
-    if document.suffix in ("yaml", "yml", "json", "toml"):
-        return "description" in document.text and "name" in document.text and "/rules/" not in document.path
-    return document.suffix in ("mdc", "mdx", "markdown", "txt") and document.text.startswith("---")
+def _in_misnamed_folder(document: Document, top: str) -> Stray | None:
+    read = document.facts.names("paths.config")
+    if document.suffix != "md" or not read or any(path.startswith(f".claude/{top}/") for path in read):
+        return None
+    meant = closest(top.removeprefix("sub").removeprefix("slash"), _FOLDERS, 0.85)
+    if (
+        not meant
+        or document.path.endswith("README.md")
+        or (meant == "skills" and document.role.kind != "skill")
+    ):
+        return None
+    message = f"Claude Code does not read `.claude/{top}/`, so this file does not load"
+    return Stray(message, f"rename the folder to `{meant}`", "paths.config")
+
+
+def _at_plugin_root(document: Document) -> Stray | None:
+    folder, _, name = document.path.rpartition("/")
+    # At the root of a repository, CLAUDE.md is for the plugin's contributors.
+    if name == "CLAUDE.md" and folder and is_plugin(folder, document.tree):
+        message = "a `CLAUDE.md` at a plugin's root does not load for the plugin's users"
+        return Stray(message, "put what they need into a skill", "plugins.no_memory")
+    meant = _AT_PLUGIN_ROOT.get(name)
+    if meant and "CLAUDE_PLUGIN_ROOT" in document.text and is_plugin(folder, document.tree):
+        message = f"Claude Code looks for `{meant}` in a plugin, so this file does not load"
+        is_only_one = not document.tree.exists(joined(folder, meant))
+        return Stray(message, f"move it to `{meant}`", "plugins.layout") if is_only_one else None
+    return None
 
 
 def _by_name(document: Document) -> Stray | None:
     folder, _, name = document.path.rpartition("/")
-    tree = document.tree
-    if name == ".claudeignore":
-        message = "the docs know no `.claudeignore`, so these files are not kept from Claude"
+    if name == ".claudeignore" and name not in document.facts.names("paths.config"):
+        message = "the docs know no `.claudeignore`, so nothing keeps these files from Claude"
         return Stray(message, "list them as `Read(...)` rules under `permissions.deny`", "paths.config")
-    if name.lower() == "claude.md" and name != "CLAUDE.md" and folder in ("", ".claude"):
-        has_proper = joined(folder, "CLAUDE.md") in tree.files
-        message = (
-            "Claude Code looks for `CLAUDE.md`, so this file does not load where names are case-sensitive"
-        )
-        return None if has_proper else Stray(message, "rename it to `CLAUDE.md`", "paths.config")
-    if name == "CLAUDE.md" and folder and is_plugin(folder, tree):
-        message = "a `CLAUDE.md` at a plugin's root does not load for the plugin's users"
-        return Stray(message, "put what they need into a skill", "plugins.no_memory")
+    is_miscased = name.lower() == "claude.md" and folder in ("", ".claude") and name != "CLAUDE.md"
+    if is_miscased and joined(folder, "CLAUDE.md") not in document.tree.files:
+        message = "Claude Code looks for `CLAUDE.md`, so this does not load where names are case-sensitive"
+        return Stray(message, "rename it to `CLAUDE.md`", "paths.config")
     if name in ("plugin.json", "marketplace.json") and _is_stray_manifest(document, folder, name):
         message = f"Claude Code looks for `{name}` in `.claude-plugin/`, so it does not read this one"
         return Stray(message, f"move it to `.claude-plugin/{name}`", "plugins.layout")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.nodes import Node
-from verifier.repo.plugins import json_object, manifests_of, plugin_name
+from verifier.repo.plugins import manifests_of, plugin_name
 from verifier.repo.roles import Kind, role_of
 from verifier.repo.source import Span
 from verifier.repo.tree import Tree, joined
@@ -68,9 +68,7 @@ def _may_come_from_a_plugin(part: Part) -> bool:
     tree = part.document.tree
     if part.plugin is not None:
         return any(manifest.get("dependencies") for manifest in manifests_of(part.plugin, tree))
-    return bool(
-        json_object(tree, joined(part.role.base or "", ".claude/settings.json")).get("enabledPlugins")
-    )
+    return bool(part.project_settings.get("enabledPlugins"))
 
 
 @rule(

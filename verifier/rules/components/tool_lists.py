@@ -6,9 +6,8 @@ from msgspec import Struct
 
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
-from verifier.repo.plugins import json_object, mcp_server_names, plugin_name
+from verifier.repo.plugins import mcp_server_names, plugin_name
 from verifier.repo.source import Span
-from verifier.repo.tree import joined
 from verifier.rules.components import examples
 from verifier.rules.components.definitions import definitions
 from verifier.rules.components.part import Part, folded, span_of, strings_in
@@ -18,6 +17,7 @@ from verifier.text import closest, pattern, shortened
 
 _FIELDS = {"agents": ("tools", "disallowedTools"), "skills": ("allowed-tools", "disallowed-tools")}
 _NOT_IN_TOOL_NAMES = pattern(r"[^A-Za-z0-9_-]")
+_SPAWNERS = ("Agent", "Task")
 _EVERYTHING = frozenset({"all", "inherit", "any", "default"})
 
 
@@ -160,8 +160,15 @@ def _fault_of_built_in(tools: ToolList, parsed: PermissionRule, facts: Facts) ->
         replacement = facts.value(f"tools.{name}.replacement")
         advice = f"write `{replacement}`" if replacement else "remove it"
         return f"`{name}` was removed from Claude Code, so {tools.effect}", advice, status
+    if tools.field == "disallowedTools" and not parsed.covers_every_call and name not in _SPAWNERS:
+        message = f"a specifier does not narrow `disallowedTools`, so the subagent loses all of `{name}`"
+        return message, "put the rule under `permissions.deny` in the settings", "agents.denied_whole"
     if tools.field != "tools" or part.standing == "example":
         return None
+    field, _, value = facts.value(fact := f"agents.tool.{name}.needs", "").partition(": ")
+    if field and part.node.string_at(field) != value and not _may_be_main_agent(tools):
+        message = f"Claude Code takes `{name}` away from a subagent without `{field}: {value}`"
+        return message, f"remove it, or set `{field}: {value}`", fact
     if name in facts.names("agents.withheld_tools") and not _may_be_main_agent(tools):
         message = f"Claude Code takes `{name}` away from every subagent, even when it is listed"
         return message, "remove it, and leave that step to the main conversation", "agents.withheld_tools"
@@ -176,12 +183,9 @@ def _may_be_main_agent(tools: ToolList) -> bool:
     part = tools.part
     if "initialPrompt" in part.node.members or "--agent" in part.document.text:
         return True
-    if any(parsed.tool in ("Agent", "Task") and parsed.specifier for parsed in tools.rules):
+    if any(parsed.tool in _SPAWNERS and parsed.specifier for parsed in tools.rules):
         return True
-    path = joined(
-        part.role.base or "", "settings.json" if part.plugin is not None else ".claude/settings.json"
-    )
-    main = json_object(part.document.tree, path).get("agent")
+    main = part.project_settings.get("agent")
     return isinstance(main, str) and main.rpartition(":")[2] == part.node.string_at("name")
 
 

@@ -1,6 +1,7 @@
 """Tables of fields, as facts: the names, which are required, and what each row says of its field."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
 
 from verifier import markdown
 from verifier.facts.families.components.wording import NAME_LIST, named_in, required_version
@@ -44,8 +45,24 @@ def field_tables(pages: Iterable[Page]) -> Iterator[Table]:
     return tables(pages, lambda name: _FIELD_NAME.fullmatch(name) and name not in _TYPES)
 
 
-def listing(found: Iterable[Table], *landmarks: str) -> list[Table]:
-    return [table for table in found if set(landmarks) <= set(table.names)]
+def listing(pages: Iterable[Page], *landmarks: str) -> list[Table]:
+    """The tables of each schema that has all the landmarks. Like tables in a row are one schema."""
+    found = []
+    for page in pages:
+        for _, in_a_row in groupby(field_tables([page]), key=_family_of):
+            run = list(in_a_row)
+            if set(landmarks) <= {name for table in run for name in table.names}:
+                found += run
+    return found
+
+
+def first_listing(pages: Iterable[Page], *landmarks: str) -> list[Table]:
+    return next(filter(None, (listing([page], *landmarks) for page in pages)), [])
+
+
+def _family_of(table: Table) -> object:
+    heading = table.block.heading
+    return table.headers, heading and (heading.heading or heading)
 
 
 def field_facts(prefix: str, found: list[Table], open_sets: Collection[str] = ()) -> Extracted:
@@ -108,6 +125,8 @@ def _implied_type(description: str, default: str) -> str:
         return "boolean"
     if description.startswith("Maximum number"):
         return "number"
+    if "Each entry is" in description:
+        return "array"
     return "object" if description.startswith(("Map of", "Free-form YAML map")) else ""
 
 

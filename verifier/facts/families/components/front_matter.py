@@ -1,11 +1,12 @@
 """The front matter of skills, commands, subagents, rules and output styles."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from verifier import markdown
 from verifier.facts.families.components.fields import (
     field_facts,
-    field_tables,
+    first_listing,
     listing,
     names_fact,
     pages_with_cell,
@@ -31,13 +32,14 @@ _IGNORED_IN_PLUGINS = pattern(rf"plugin subagents (?:do(?:n't| not) support|igno
 _ONLY_IN_PLUGINS = pattern(r"(?i)\bplugin[\w ]* only\b|\bonly (?:for|in) plugin")
 _WITHHELD_TOOLS = pattern(r"even (?:when|if) listed in the `tools`")
 _ALWAYS_WITHHELD = pattern(r"`(\w+)`(?:$|, which)")
+_WITHHELD_UNLESS = pattern(r"`(\w+)`, unless [^`]*`(\w+)` is `(\w+)`$")
 _AGENT_TITLE = pattern(r"(?:\[tab\] |\*\*)([\w-]+)(?:\*\*)?")
 _RULE_FIELD = pattern(r"frontmatter with the `(\w+)` field|`(\w+)` is the only field")
 
 
 def skills(site: Site) -> Extracted:
     pages = list(pages_with_cell(site, "allowed-tools", prefer="skills"))
-    found = listing(field_tables(pages), "description", "allowed-tools")
+    found = listing(pages, "description", "allowed-tools")
     yield from field_facts("skills", found, _OPEN_SETS)
     for table in found:
         for row in table.rows:
@@ -45,41 +47,45 @@ def skills(site: Site) -> Extracted:
                 yield f"skills.field.{row.names[0]}.needs", row_fact(needs[1], table, row)
     for table in tables_listing(pages, ("$ARGUMENTS", "${CLAUDE_SESSION_ID}")):
         yield "skills.variables", names_fact((n[2:-1] for n in table.names if n.startswith("${")), table)
-    yield from stated("skills.ignored_in_commands", pages, "except", _NOT_IN_COMMANDS)
+    on_commands = site.holding("except `name`", prefer="skills")
+    yield from stated("skills.ignored_in_commands", chain(pages, on_commands), "except", _NOT_IN_COMMANDS)
     yield from stated("skills.listing_characters", pages, "characters", _LISTING_LIMIT, number_of)
     yield from stated("skills.boolean_words", pages, "Boolean", _BOOLEAN_WORDS)
     yield from stated("since.skills.boolean_words", pages, "Boolean", _BOOLEAN_WORDS_SINCE, str)
-    yield from stated("skills.reserved_folders", pages, "folder", _RESERVED_FOLDER)
+    on_folders = site.holding("folder name `", prefer="skills")
+    yield from stated("skills.reserved_folders", chain(pages, on_folders), "folder", _RESERVED_FOLDER)
 
 
 def agents(site: Site) -> Extracted:
-    candidates = field_tables(pages_with_cell(site, "tools", prefer="sub-agents"))
-    found = listing(candidates, "name", "description", "tools")[:1]
+    found = first_listing(pages_with_cell(site, "tools", prefer="sub-agents"), "name", "description", "tools")
     yield from field_facts("agents", found, _OPEN_SETS)
-    for table in found:
-        yield from _ignored_in_plugins(table)
-        pages = [table.page]
-        yield from _withheld_tools(pages)
+    yield from _ignored_in_plugins(site, found)
+    yield from _withheld_tools(site)
     yield from _built_in_agents(site)
 
 
-def _ignored_in_plugins(table: Table) -> Extracted:
-    names = {row.names[0] for row in table.rows if _ROW_IGNORED_IN_PLUGINS.search(row.description)}
-    for page, block, found in statements([table.page], "plugin subagents", _IGNORED_IN_PLUGINS):
-        yield (
-            "agents.ignored_in_plugins",
-            fact(sorted({*names, *named_in(found[1])}), page, block, found.string),
-        )
+def _ignored_in_plugins(site: Site, found: list[Table]) -> Extracted:
+    """A note names them, and so may their rows."""
+    key = "agents.ignored_in_plugins"
+    names = {row.names[0] for t in found for row in t.rows if _ROW_IGNORED_IN_PLUGINS.search(row.description)}
+    pages = site.holding("plugin subagents", "`permissionMode`", prefer="sub-agents")
+    for page, block, note in statements(pages, "plugin subagents", _IGNORED_IN_PLUGINS):
+        yield key, fact(sorted({*names, *named_in(note[1])}), page, block, note.string)
+        return
     if names:
-        yield "agents.ignored_in_plugins", names_fact(names, table)
+        yield key, names_fact(names, found[0])
 
 
-def _withheld_tools(pages: list[Page]) -> Extracted:
-    """The tools that no subagent gets. Those that are withheld on a condition are left out."""
+def _withheld_tools(site: Site) -> Extracted:
+    """The tools that no subagent gets, and those that it gets only with some field."""
+    pages = site.holding("listed in the `tools`", prefer="sub-agents")
     for page, block, found in statements(pages, "`tools`", _WITHHELD_TOOLS):
-        names = [always[1] for item in _list_after(page, block) if (always := _ALWAYS_WITHHELD.match(item))]
-        if names:
+        items = list(_list_after(page, block))
+        for unless in filter(None, map(_WITHHELD_UNLESS.match, items)):
+            yield f"agents.tool.{unless[1]}.needs", fact(f"{unless[2]}: {unless[3]}", page, block, unless[0])
+        if names := [always[1] for always in map(_ALWAYS_WITHHELD.match, items) if always]:
             yield "agents.withheld_tools", fact(sorted(names), page, block, found.string)
+            return
 
 
 def _list_after(page: Page, introduction: Block) -> Iterator[str]:
@@ -90,12 +96,9 @@ def _list_after(page: Page, introduction: Block) -> Iterator[str]:
 
 
 def _built_in_agents(site: Site) -> Extracted:
-    for page in site.holding("# Built-in ", "Plan", prefer="sub-agents"):
+    for page in site.holding("# Built-in subagents", prefer="sub-agents"):
         for heading in page.blocks:
-            if heading.kind == "heading" and heading.text.lower() in (
-                "built-in subagents",
-                "built-in agents",
-            ):
+            if heading.kind == "heading" and heading.text == "Built-in subagents":
                 names = set(_agent_names(markdown.section(page.blocks, heading))) - {"Other"}
                 # A tab's title is capitalised, which the name that it stands for need not be.
                 spelled = sorted(name.lower() if "-" in name else name for name in names)
@@ -118,7 +121,7 @@ def rules(site: Site) -> Extracted:
     for page in site.holding("`paths`", ".claude/rules/", prefer="memory"):
         found = [
             table
-            for table in listing(field_tables([page]), "paths")
+            for table in listing([page], "paths")
             if "rule" in page.link(table.block) and "allowed-tools" not in table.names
         ]
         facts = [
@@ -132,7 +135,7 @@ def rules(site: Site) -> Extracted:
 
 def output_styles(site: Site) -> Extracted:
     landmark = "keep-coding-instructions"
-    found = listing(field_tables(pages_with_cell(site, landmark, prefer="output-styles")), landmark)[:1]
+    found = first_listing(pages_with_cell(site, landmark, prefer="output-styles"), landmark)
     yield from field_facts("output_styles", found)
     for table in found:
         if names := [row.names[0] for row in table.rows if _ONLY_IN_PLUGINS.search(row.description)]:

@@ -19,6 +19,7 @@ _ENTRY_FIELDS = pattern(rf"({NAME_LIST}) fields?\b")
 _FIELD_NAME = pattern(r"[a-z][A-Za-z]+")
 _ALIAS = pattern(r"`type` field accepts `([\w-]+)` as an alias")
 _DEPRECATED = pattern(r"^The (\w+) (?:\([^()]*\) )?transport is deprecated")
+_TIMEOUT = pattern(r"`timeout` field in \w*seconds")
 _SHORTEST_TIMEOUT = pattern(r"Values (?:below|under) ([\d,]+) are ignored")
 _RESERVED = pattern(
     rf"reserved for Claude Code's built-in servers: ({NAME_LIST})"
@@ -34,17 +35,14 @@ def mcp(site: Site) -> Extracted:
     yield from _fields(pages, examples)
     yield from _transports(pages, examples)
     yield from stated("mcp.field.timeout.minimum", pages, "`timeout`", _SHORTEST_TIMEOUT, number_of)
+    yield from stated("mcp.field.timeout.type", pages, "`timeout`", _TIMEOUT, lambda _: "number")
     yield from stated("mcp.reserved_names", pages, "reserve", _RESERVED)
 
 
 def _reference_pages(site: Site) -> list[Page]:
-    """The reference, and whatever was split off from it."""
-    split_off = [
-        page
-        for slug, page in sorted(site.pages.items())
-        if slug == "mcp" or slug.startswith(("mcp/", "mcp-ref"))
-    ]
-    return split_off or list(site.holding("mcp add-json", '"mcpServers"', "${VAR:-default}"))
+    """The reference and whatever was split off from it: the pages about MCP that add servers as JSON."""
+    about_mcp = (page for page in site.holding(prefer="mcp") if "mcp" in page.slug and "sdk" not in page.slug)
+    return [page for page in about_mcp if page.slug == "mcp" or "mcp add-json" in page.text]
 
 
 def _entries(block: Block) -> Iterator[dict[str, Any]]:
@@ -79,16 +77,16 @@ def _fields(pages: list[Page], examples: Examples) -> Extracted:
     }
     for page, block, entry in examples:
         for name, value in entry.items():
-            if type(value) in _JSON_TYPES and (name in names or _is_described(name, page)):
+            if type(value) in _JSON_TYPES and (name in names or _is_described(name, pages)):
                 names.add(name)
                 yield f"mcp.field.{name}.type", fact(_JSON_TYPES[type(value)], page, block)
     if names:
         yield "mcp.fields", fact(sorted(names), *examples[0][:2])
 
 
-def _is_described(name: str, page: Page) -> bool:
+def _is_described(name: str, pages: list[Page]) -> bool:
     """A name that only an example has is not documented. The transports are what describes `type`."""
-    return name == "type" or f"`{name}`" in page.text or f"`{name}:" in page.text
+    return name == "type" or any(f"`{name}`" in page.text or f"`{name}:" in page.text for page in pages)
 
 
 def _transports(pages: list[Page], examples: Examples) -> Extracted:

@@ -11,7 +11,13 @@ from verifier.facts.families.components.fields import (
     required_in,
     row_fact,
 )
-from verifier.facts.families.components.wording import NAME_LIST, named_in, required_version, stated
+from verifier.facts.families.components.wording import (
+    NAME_LIST,
+    named_in,
+    required_version,
+    stated,
+    statements,
+)
 from verifier.facts.family import Extracted, fact
 from verifier.facts.tables import Table, tables_listing
 from verifier.markdown import Block
@@ -35,6 +41,7 @@ _REPLACING = pattern(rf"Replaces the default: ({NAME_LIST})")
 _ROOT_SETTINGS = pattern(
     rf"Only (?:the )?({NAME_LIST}) (?:keys? (?:is|are) (?:\w+ )?supported|takes? effect)"
 )
+_UNDER_METADATA = pattern(rf"({NAME_LIST}) are also accepted under `metadata`")
 _DOT_SINCE = pattern(r'Before v([\d.]+\d), `"\."` failed')
 _RESERVED = pattern(rf"(?:marketplaces|(?:marketplace|directory) names): ({NAME_LIST})")
 
@@ -49,6 +56,9 @@ def plugins(site: Site) -> Extracted:
     )
     for prefix in ("plugins", "plugins.option", "plugins.lsp", "plugins.monitor"):
         yield from field_facts(prefix, owners.get(prefix, []))
+    for table in owners.get("plugins", []):
+        for holder in {name.partition(".")[0] for name in table.names if "." in name}:
+            yield f"plugins.field.{holder}.type", fact("object", table.page, table.block)
     pages = _pages_of(owners.get("plugins", []))
     yield from stated("plugins.replacing_fields", pages, "Replaces", _REPLACING)
     yield from stated("plugins.settings_keys", pages, "subagentStatusLine", _ROOT_SETTINGS)
@@ -58,13 +68,24 @@ def plugins(site: Site) -> Extracted:
 def marketplace(site: Site) -> Extracted:
     pages = list(pages_with_cell(site, "owner", "strict", "github", prefer="plugin-marketplaces"))
     owners = _by_owner(pages)
+    yield from _also_under_metadata(owners.get("marketplace", []))
     for prefix in ("marketplace", "marketplace.entry"):
         yield from field_facts(prefix, owners.get(prefix, []))
     for table in owners.get("marketplace.owner", []):
         yield "marketplace.field.owner.required", names_fact(required_in(table), table)
-    yield from _sources(pages)
+    yield from _sources([*_pages_of(owners.get("marketplace.entry", [])), *pages])
     for page in _pages_of(owners.get("marketplace", []))[:1]:
         yield from _reserved_names(page)
+
+
+def _also_under_metadata(found: list[Table]) -> Extracted:
+    """Some copies of the docs give these fields rows, and others a sentence."""
+    for page, block, said in statements(_pages_of(found), "`metadata`", _UNDER_METADATA):
+        nested = {f"metadata.{name}" for name in named_in(said[1])}
+        yield "marketplace.fields", names_fact(_names(found) | nested, found[0])
+        for name in sorted(nested):
+            yield f"marketplace.field.{name}.type", fact("string", page, block, said.string)
+            yield f"marketplace.field.{name}.status", fact("current", page, block, said.string)
 
 
 def _pages_of(found: list[Table]) -> list[Page]:
@@ -72,12 +93,25 @@ def _pages_of(found: list[Table]) -> list[Page]:
 
 
 def _by_owner(pages: list[Page]) -> dict[str, list[Table]]:
+    """The page with most fields is the reference. Another adds to it only where it repeats none of them."""
+    candidates = [(owner, found) for page in pages for owner, found in _owners_on(page).items()]
     owners: dict[str, list[Table]] = {}
-    for page in pages:
-        found = list(field_tables([page]))
-        marked = [next((owner for marks, owner in _LANDMARKS if marks <= set(t.names)), "") for t in found]
-        for index, table in enumerate(found):
-            owner = marked[index] or _by_neighbours(set(table.names), marked[:index], marked[index + 1 :])
+    for owner, found in sorted(candidates, key=lambda candidate: -len(_names(candidate[1]))):
+        if _names(found).isdisjoint(_names(owners.setdefault(owner, []))):
+            owners[owner] += found
+    return owners
+
+
+def _names(found: list[Table]) -> set[str]:
+    return {name for table in found for name in table.names}
+
+
+def _owners_on(page: Page) -> dict[str, list[Table]]:
+    found = list(field_tables([page]))
+    marked = [next((owner for marks, owner in _LANDMARKS if marks <= set(t.names)), "") for t in found]
+    owners: dict[str, list[Table]] = {}
+    for index, table in enumerate(found):
+        if owner := marked[index] or _by_neighbours(set(table.names), marked[:index], marked[index + 1 :]):
             owners.setdefault(owner, []).append(table)
     return owners
 
