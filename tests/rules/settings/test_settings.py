@@ -226,14 +226,17 @@ def test_the_target_decides_what_exists(written, target, rules):
     assert rules_for(written, target=target) == rules
 
 
-def test_models_are_judged_in_the_front_matter_of_components():
+def test_models_are_judged_in_front_matter_and_hook_handlers():
+    handler = {"type": "prompt", "prompt": "Done?", "model": "claude-3-haiku-20240307"}
     files = {
         ".claude/agents/a.md": "---\nname: a\ndescription: Reviews.\nmodel: claude-3-opus-20240229\n---\n",
         ".claude/commands/b.md": "---\nmodel: inherit\n---\n",
+        SETTINGS: {"hooks": {"Stop": [{"hooks": [handler]}]}},
         "blog/post.md": "---\nmodel: claude-3-opus-20240229\n---\n",
     }
     assert [(finding.rule, finding.path) for finding in found(files)] == [
         ("model-retired", ".claude/agents/a.md"),
+        ("model-retired", SETTINGS),
     ]
 
 

@@ -45,6 +45,8 @@ def _may_name_a_model(document: Document) -> bool:
     text, span = document.text, document.front_matter_span
     if span and "model:" in text[span.start : span.end]:
         return True
+    if '"model"' in text and '"prompt"' in text and '"hooks"' in text:
+        return True
     return _settings_with('"model"', "Model", "_MODEL")(document)
 
 

@@ -1,4 +1,4 @@
-"""Model names in config: settings, `env` and front matter. A hook handler's is judged with its hook."""
+"""Model names in config: settings, `env`, front matter and hook handlers."""
 
 from collections.abc import Iterator
 
@@ -36,7 +36,7 @@ class ModelName(Struct, frozen=True, eq=False):
 
 
 def model_names(document: Document) -> list[ModelName]:
-    found = list(_in_front_matter(document))
+    found = [*_in_front_matter(document), *_in_hooks(document)]
     if document.derived(may_hold_settings):
         found += [name for entry in document.derived(known_entries) for name in _in_settings(entry)]
     return [name for name in found if _PLAIN_NAME.match(name.node.string or "") and name.text != "inherit"]
@@ -66,6 +66,17 @@ def _in_front_matter(document: Document) -> Iterator[ModelName]:
         root = document.front_matter.root if document.front_matter else None
         if root and (node := root.get("model")):
             yield ModelName(document, node, is_loaded=document.role.scope != "unknown")
+
+
+def _in_hooks(document: Document) -> Iterator[ModelName]:
+    text = document.text
+    if not ('"model"' in text and '"prompt"' in text) and not ("hooks:" in text and "prompt:" in text):
+        return
+    from verifier.rules.hooks.subjects import handlers
+
+    for handler in document.derived(handlers):
+        if handler.node.get("prompt") and (node := handler.node.get("model")):
+            yield ModelName(document, node, is_loaded=not handler.config.is_example)
 
 
 def _has_other_provider(document: Document) -> bool:
