@@ -47,6 +47,7 @@ FLAGGED = {
         project("PreToolUse", "WebFetch(domain:example.com)"),
         project("PreToolUse", "MultiEdit(*.py)"),
         fence({"matcher": "Bash(rm *)", "hooks": [command()]}),
+        fence({"matcher": "Bash(rm *)", "hooks": [{"command": "make", "...": "..."}]}, "A PreToolUse guard:"),
     ],
     "matcher-expression": [
         project("PreToolUse", "tool_name == 'Bash'"),
@@ -97,7 +98,10 @@ FLAGGED = {
         fence({"hooks": {"post-edit": "make"}}, "In `.claude/settings.json`:"),
         settings({"hooks": hook("Stop", None)}),
     ],
-    "hook-event-outside-hooks": [plugin("Stop", None) | {"hooks/hooks.json": json.dumps(hook("Stop", None))}],
+    "hook-event-outside-hooks": [
+        plugin("Stop", None) | {"hooks/hooks.json": json.dumps(hook("Stop", None))},
+        {".claude/agents/x.md": front_matter("Stop", matcher='""').replace("hooks:\n  Stop", "Stop")},
+    ],
     "hook-event-not-a-list": [settings({"Stop": "make lint"}), settings({"Stop": ["make lint"]})],
     "hook-group-shape": [
         settings({"Stop": [{"hook": command()}]}),
@@ -140,6 +144,10 @@ FLAGGED = {
         project("Stop", None, command(command="make", args=["lint", "&&", "make"])),
         project("Stop", None, command(command="make", args=[], shell="bash")),
     ],
+    "hook-if-several-rules": [project("PreToolUse", "Bash", when("Bash(git *) && !Bash(git status)"))],
+    "hook-if-never-matches": [
+        project("PreToolUse", None, when(text)) for text in ("Edit(*.ts, *.tsx)", "$CI == true")
+    ],
     "hook-if-event": [project("PostToolBatch", None, when("Edit"))],
     "hook-if-outside-matcher": [project("PreToolUse", "mcp__db__.*", when("Bash(psql *)"))],
     "hook-if-misses-tool": [project("PreToolUse", "Bash|PowerShell", when("Bash(rm *)"))],
@@ -152,6 +160,8 @@ SOUND = {
     "many servers": project("PreToolUse", "^(mcp__a__.*|mcp__b__.*|mcp__c__.*|mcp__d__.*|mcp__e__.*)$"),
     "mcp tools in a group": project("PreToolUse", "mcp__github__(create|merge)_.*"),
     "part of an mcp tool's name": project("PreToolUse", ".*delete.*"),
+    "former tool like a current one": project("PreToolUse", "Read|LS"),
+    "quoted bar": project("PreToolUse", "Bash", when('Bash(grep "a|b" *)')),
     "former tool": project("PostToolUse", "Edit|MultiEdit|Write"),
     "former tool in if": project(
         "PostToolUse", "Edit|MultiEdit", when("Edit(*.ts)"), when("MultiEdit(*.ts)")
@@ -189,6 +199,7 @@ SOUND = {
         "repos:\n  - repo: local\n    hooks:\n      - id: x\n        command: x", language="yaml"
     ),
     "json schema": {"s.json": json.dumps({"properties": {"hooks": {"PreToolUse": {"type": "array"}}}})},
+    "schema of a group": {"hooks.schema.json": '{"matcher": {"type": "string"}, "type": {"enum": []}}'},
     "router": {"routes.json": json.dumps([{"matcher": "/api/*", "type": "proxy"}])},
     "gemini": {"a/hooks.json": json.dumps({"hooks": hook("BeforeTool", "write_file")})},
     "gemini by its variable": {

@@ -14,6 +14,7 @@ _CONNECTIVES = frozenset({"or", "OR", "and", "AND", "&&", "&", ";"})
 _BRACES = pattern(r"(?<!\$)\{([^{},]*(?:,[^{},]*)+)\}")
 _FILE_REGEX = pattern(r"\.[*+]\\\.|^\^|\$$|^\\\.")
 _COMMAND_REGEX = pattern(r"^\^|^\.\*|^[\w -]*[a-z]\.[*+]|\\s[*+]")
+_BETWEEN_GLOBS = pattern(r"\||, ?(?=\*)| (?=\*\.)")
 _TIGHT_BAR = pattern(r"(?<=[^\s|\\])\|(?=[^\s|])")
 
 
@@ -36,7 +37,9 @@ def evaluates_if(event: str | None, facts: Facts) -> bool:
 def joined_rules(text: str) -> list[str]:
     """The rules of a condition that joins several; empty for one that does not."""
     parts = [part for _, part in split_rules(text) if part not in _CONNECTIVES]
-    are_rules = all((rule := parse_rule(part)) and (rule.tool[0].isupper() or rule.is_mcp) for part in parts)
+    are_rules = all(
+        (rule := parse_rule(part.lstrip("!"))) and (rule.tool[0].isupper() or rule.is_mcp) for part in parts
+    )
     return parts if len(parts) > 1 and are_rules else []
 
 
@@ -94,12 +97,12 @@ def _specifier_fault(rule: PermissionRule) -> Fault | None:
     choices = []
     if is_path and (braces := _BRACES.search(specifier[:1000])):
         choices = [specifier.replace(braces[0], each.strip(), 1) for each in braces[1].split(",")]
-    elif is_path or is_command:
-        choices = specifier.split("|") if is_path else _TIGHT_BAR.split(specifier)
+    elif is_path or (is_command and not {'"', "'"} & set(specifier)):
+        choices = (_BETWEEN_GLOBS if is_path else _TIGHT_BAR).split(specifier)
     if len(choices) < 2:
         return None
     instead = (
         () if "(" in specifier else tuple(str(PermissionRule(rule.tool, each.strip())) for each in choices)
     )
-    reason = f"its pattern has no alternatives, with braces or with `|` ({observed.SEEN})"
+    reason = f"its pattern takes no list of alternatives ({observed.SEEN})"
     return Fault(reason, "give each alternative its own handler", instead, "error" if is_path else "warning")

@@ -79,6 +79,7 @@ def if_several_rules(condition: Condition, facts: Facts) -> Iterator[Problem]:
     """
     if condition.is_evaluated and (rules := joined_rules(condition.text)):
         is_either = not any(f" {word} " in condition.text for word in ("&&", "and", "AND"))
+        is_either = is_either and not any(rule.startswith("!") for rule in rules)
         handler = condition.handler
         yield Problem(
             condition.node,

@@ -10,7 +10,6 @@ from verifier.rules.hooks import edits
 from verifier.rules.hooks.examples import command, project, settings, when
 from verifier.rules.hooks.subjects import Group, Handler, groups, handlers, is_elided
 from verifier.rules.hooks.wording import article, code, is_abridged, is_placeholder, outcome
-from verifier.rules.models import judge_model
 from verifier.rules.rule import Problem, rule
 from verifier.text import closest, listed
 
@@ -236,21 +235,3 @@ def field_on_group(group: Group, facts: Facts) -> Iterator[Problem]:
         effect = ", and the hook runs unfiltered" if name == "if" or meant else ""
         message = f"Claude Code ignores {code(name)} on a matcher group{effect}"
         yield Problem(node.name_span, message, help, "hook-levels", by_absence=not is_misplaced)
-
-
-@rule(
-    "hook-model",
-    "warning",
-    on=handlers,
-    bad=project("Stop", None, {"type": "prompt", "prompt": "Is the work done?", "model": "haiku-latest"}),
-    good=project("Stop", None, {"type": "prompt", "prompt": "Is the work done?", "model": "haiku"}),
-)
-def model(handler: Handler, facts: Facts) -> Iterator[Problem]:
-    """A prompt or agent handler names a model that is retired or does not exist.
-
-    The request for its verdict then fails, and the hook decides nothing.
-    """
-    node = handler.node.get("model")
-    takes_model = "model" in facts.names(f"hooks.handler.{handler.type}.fields")
-    if takes_model and node and node.string and (fault := judge_model(node.string, facts)):
-        yield fault.at(node)

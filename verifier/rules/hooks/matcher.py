@@ -13,12 +13,12 @@ from verifier.rules.hooks import patterns
 Kind = Literal["all", "list", "regex", "invalid", "unchecked"]
 
 _CLASSES = {"letters": string.ascii_letters, "digits": string.digits, "spaces": " "}
-_LONGEST_REGEX = 4000
+_LONGEST = 4000
 
 
 class Matcher(Struct, frozen=True):
     text: str
-    kind: Kind  # `unchecked` is a regex that may never finish, and the engine cannot be interrupted
+    kind: Kind  # `unchecked` is vast, or a regex that may never finish: the engine cannot be interrupted
     parts: tuple[str, ...] = ()  # a list's names, or a regex's alternatives
     error: str = ""
 
@@ -45,6 +45,8 @@ class Matcher(Struct, frozen=True):
 def read_matcher(text: str, event: str | None, facts: Facts) -> Matcher:
     if text in ("", "*"):
         return Matcher(text, "all")
+    if len(text) > _LONGEST:
+        return Matcher(text, "unchecked")
     classes = (
         facts.value(f"hooks.matcher.{event}.exact_characters")
         or facts.value("hooks.matcher.exact_characters")
@@ -55,7 +57,7 @@ def read_matcher(text: str, event: str | None, facts: Facts) -> Matcher:
         for separator in facts.names("hooks.matcher.separators"):
             names = names.replace(separator, "|")
         return Matcher(text, "list", tuple(filter(None, map(str.strip, names.split("|")))))
-    return _regex(text) if len(text) <= _LONGEST_REGEX else Matcher(text, "unchecked")
+    return _regex(text)
 
 
 def _regex(text: str) -> Matcher:

@@ -44,7 +44,7 @@ def _diagnose(case: Case) -> Mistakes:
     elif matcher.kind == "invalid":
         yield _invalid(case)
     elif matcher.kind == "unchecked":
-        message = "this regex was not checked: testing it may take time without end, here and in Claude Code"
+        message = "this matcher was not checked: it is very long, or a regex that may backtrack without end"
         yield case.mistake(
             "unchecked", message, "shorten it, and do not repeat a group that has repeats or choices in it"
         )

@@ -15,6 +15,7 @@ from verifier.rules.rule import Problem, rule
 from verifier.text import closest, pattern
 
 _SERVER_IN_TOOL_NAME = pattern(r"mcp__([\w-]{1,100}?)__")
+_MOST_SERVERS = 100
 _NOT_IN_TOOL_NAMES = pattern(r"[^A-Za-z0-9_-]")
 
 
@@ -56,7 +57,7 @@ def _renamed(text: str, bundle: Bundle) -> Iterator[tuple[str, str]]:
         _in_tool_name(server): _in_tool_name(f"plugin_{bundle.plugin}_{server}" if bundle.plugin else server)
         for server in bundle.servers
     }
-    written = _SERVER_IN_TOOL_NAME.findall(text)
+    written = _SERVER_IN_TOOL_NAME.findall(text)[:_MOST_SERVERS]
     for name in dict.fromkeys(written):
         meant = real.get(closest(name, real, cutoff=1) or "") or closest(name, real.values(), cutoff=1)
         if meant and meant not in written and name not in real.values():

@@ -50,16 +50,21 @@ def is_group(node: Node, context: str, facts: Facts) -> bool:
         return len(node.members) == 1 and _handlers_of(node, facts)
     if _handlers_of(node, facts) or is_handler(node, facts):
         return True
-    handlers = (node.get("hooks") or node).items
-    return "hook" in context.lower() and any(
-        "type" in each.members or "command" in each.members for each in handlers or [node]
-    )
+    handlers = (node.get("hooks") or node).items or [node]
+    is_runnable = any(each.string_at("type") or each.string_at("command") for each in handlers)
+    return is_runnable and _is_about_hooks(context, facts)
+
+
+def _is_about_hooks(context: str, facts: Facts) -> bool:
+    # `Stop` and `Setup` are ordinary words.
+    events = (name for name in facts.names("hooks.events") if not name.istitle())
+    return "hook" in context.lower() or any(name in context for name in events)
 
 
 def is_lone_handler(node: Node, context: str, facts: Facts) -> bool:
     """A status line has the same shape, and so has an MCP server."""
     is_shown_as_hook = "if" in node.members or (
-        node.string_at("type") == "command" and "hook" in context.lower()
+        node.string_at("type") == "command" and _is_about_hooks(context, facts)
     )
     is_alone = "matcher" not in node.members and "padding" not in node.members
     return (

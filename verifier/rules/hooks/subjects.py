@@ -209,19 +209,21 @@ def _by_content(node: Node, context: str, facts: Facts, taken: set[Node]) -> Ite
 def _in_yaml(document: Document) -> Iterator[Config]:
     span = document.front_matter_span
     if span and "hooks:" in document.text[span.start : span.end] and document.front_matter:
-        home = _HOMES.get(document.role.kind, "unknown")
-        if hooks := _yaml_hooks(document, document.front_matter.root, "", is_home=home != "unknown"):
+        home, root = _HOMES.get(document.role.kind, "unknown"), document.front_matter.root
+        if hooks := _yaml_hooks(document, root, "", is_home=home != "unknown"):
             yield Config(document, hooks, "events", home, is_example=False, is_yaml=True)
+        if root and home != "unknown" and recognise.is_event_map(root, document.facts):
+            yield Config(document, root, "stray events", home, is_example=False, is_yaml=True)
     if "command:" not in document.text and "prompt:" not in document.text:
         return
-    for before, block in zip([None, *document.blocks], document.blocks, strict=False):
+    for block in document.blocks:
         if block.kind == "code" and block.language in _YAML_FENCES and "hooks:" in block.text:
             shown = _SHOWN_FRONT_MATTER.search(block.text)
             root = parse_yaml(
                 shown[1] if shown else block.text, block.start + (shown.start(1) if shown else 0)
             ).root
             hooks = _yaml_hooks(document, root, _introduction(document, block), is_home=False)
-            if hooks and not labelled_wrong(block, before):
+            if hooks and not labelled_wrong(block, document.derived(_predecessors).get(block)):
                 yield Config(document, hooks, "events", "unknown", is_example=True, is_yaml=True)
 
 

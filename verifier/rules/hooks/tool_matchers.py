@@ -251,7 +251,7 @@ def _unknown(case: Case, dead: list[str]) -> Explanation:
         None,
     )
     # Beside tools that work, a name that the docs still mention, or another agent's, costs nothing.
-    is_spare = all(facts.vocabulary.mentions(part) or part.islower() for part in suspects) and not near
+    is_spare = all(facts.vocabulary.mentions(part) or (part.islower() and not near) for part in suspects)
     help = (
         f"did you mean `{near}`?" if near else "remove it, or name a tool from `verifier facts tools.names`"
     )
