@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import settings as limits
 from hypothesis import strategies as st
 
+from tests.checking import bundled_facts
 from tests.hooks.judging import hook_alarms, hook_findings
 from verifier.rules.hooks.examples import command, hook, plugin, project, settings, when
+from verifier.rules.hooks.matcher import read_matcher
 
 ASK = {"type": "prompt", "prompt": "Is it safe? $ARGUMENTS"}
 SCAN = {"type": "mcp_tool", "server": "db", "tool": "scan"}
@@ -50,6 +52,7 @@ FLAGGED = {
         fence({"matcher": "Bash(rm *)", "hooks": [{"command": "make", "...": "..."}]}, "A PreToolUse guard:"),
     ],
     "matcher-expression": [
+        fence({"matcher": 'tool == "Bash"', "hooks": [{"command": "make", "...": "..."}]}),
         project("PreToolUse", "tool_name == 'Bash'"),
         project("SessionStart", "source != 'clear'"),
     ],
@@ -162,6 +165,10 @@ SOUND = {
     "part of an mcp tool's name": project("PreToolUse", ".*delete.*"),
     "former tool like a current one": project("PreToolUse", "Read|LS"),
     "quoted bar": project("PreToolUse", "Bash", when('Bash(grep "a|b" *)')),
+    "mcp with a plus": project("PreToolUse", "mcp__.+__.+"),
+    "empty hooks in front matter": {
+        ".claude/agents/x.md": "---\nname: x\ndescription: Does x.\nhooks: []\n---\n"
+    },
     "former tool": project("PostToolUse", "Edit|MultiEdit|Write"),
     "former tool in if": project(
         "PostToolUse", "Edit|MultiEdit", when("Edit(*.ts)"), when("MultiEdit(*.ts)")
@@ -251,6 +258,25 @@ def test_a_regex_that_may_never_finish_is_not_run_and_is_not_passed(matcher):
 def test_a_target_lacks_what_came_after_it(files, before, since):
     assert hook_alarms(files, target=before) == ["hook-too-new"]
     assert hook_alarms(files, target=since) == []
+
+
+@limits(max_examples=300)
+@given(
+    st.lists(
+        st.sampled_from([*"()[]|*+.,^$ \\", "Bash", "edit", "Bash(*)", "mcp__", "db", "(?!"]), max_size=6
+    )
+)
+def test_no_matcher_that_fires_is_called_dead(parts):
+    facts, text = bundled_facts(), "".join(parts)
+    calls = [*facts.names("tools.names"), "mcp__db__edit", "mcp__edit__db"]
+    errors = [each.message for each in hook_findings(project("PreToolUse", text)) if each.severity == "error"]
+    if any("never fires" in message for message in errors):
+        assert not read_matcher(text, "PreToolUse", facts).fires_on(calls)
+
+
+def test_rules_joined_by_two_bars_fire_on_everything():
+    (finding,) = hook_findings(project("PreToolUse", "Bash(git *) || Bash(gh *)"))
+    assert finding.message.endswith("fire on every tool")
 
 
 def test_the_finding_underlines_the_matcher():

@@ -228,7 +228,9 @@ def field_on_group(group: Group, facts: Facts) -> Iterator[Problem]:
             continue
         is_misplaced = bool(_types_with(name, facts))
         meant = closest(name, ["matcher"])
-        if is_misplaced:
+        if node.string in facts.names("hooks.events"):
+            help = f"remove it, and put the group in the list of `hooks.{node.string}`"
+        elif is_misplaced:
             help = "move it into each handler of the `hooks` list"
         else:
             help = "did you mean `matcher`?" if meant else "remove it; a group has only `matcher` and `hooks`"

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.nodes import Node
+from verifier.rules.hooks import patterns
 from verifier.rules.hooks.diagnosis import Case, Kind, Mistake, Mistakes
 from verifier.rules.hooks.examples import project, when
 from verifier.rules.hooks.matcher import read_matcher
 from verifier.rules.hooks.other_matchers import file_mistakes, name_mistakes, value_mistakes
+from verifier.rules.hooks.rule_as_matcher import permission_rules
 from verifier.rules.hooks.subjects import groups
-from verifier.rules.hooks.tool_matchers import permission_rules, tool_mistakes
+from verifier.rules.hooks.tool_matchers import tool_mistakes
 from verifier.rules.hooks.wording import code, is_placeholder
 from verifier.rules.rule import Problem, rule
 from verifier.text import pattern
@@ -67,7 +69,7 @@ def _ignored(case: Case) -> Mistakes:
 
 def _expression(case: Case) -> Mistake | None:
     text = case.matcher.text
-    if not _EXPRESSION.search(text):
+    if not case.matcher.parts or not _EXPRESSION.search(text):
         return None
     tools = "|".join(dict.fromkeys(_COMPARED_TOOL.findall(text)))
     help = (
@@ -76,7 +78,7 @@ def _expression(case: Case) -> Mistake | None:
     if case.matcher.kind != "invalid" and "" in case.matcher.parts:
         message = "a matcher is not an expression: in a regex `||` matches anything, so the hook always fires"
         return case.mistake("always fires", message, help, severity="error")
-    is_live = case.matcher.fires_on(case.facts.names("tools.names"))
+    is_live = case.matcher.kind != "invalid" and not patterns.foreign_character(text)
     effect = "its conditions are never tested" if is_live else "the hook never fires"
     return case.mistake(
         "expression", f"a matcher is not an expression: this is read as a regex on a name, so {effect}", help

@@ -12,6 +12,7 @@ _OTHER_AGENTS_EVENT = pattern(
     r"|userPromptSubmitted|errorOccurred|agentStop|agentSpawn"  # Copilot, Kiro
     r"|(?:pre|post)_(?:read_code|write_code|run_command|mcp_tool_use|user_prompt)"  # Windsurf
 )
+_WORD = pattern(r"\w+")
 _OTHER_AGENTS_FIELDS = frozenset({"bash", "powershell", "timeoutSec", "commandWindows", "loop_limit"})
 _OTHER_AGENTS_WORDS = pattern(
     rf"(?i:\$\{{?(?:{OTHER_AGENTS}|droid)_|\.(?:{OTHER_AGENTS})/|"
@@ -52,7 +53,8 @@ def is_group(node: Node, context: str, facts: Facts) -> bool:
         return True
     handlers = (node.get("hooks") or node).items or [node]
     is_runnable = any(each.string_at("type") or each.string_at("command") for each in handlers)
-    return is_runnable and _is_about_hooks(context, facts)
+    names_tool = not facts.names("tools.names").isdisjoint(_WORD.findall(node.string_at("matcher") or ""))
+    return is_runnable and (names_tool or _is_about_hooks(context, facts))
 
 
 def _is_about_hooks(context: str, facts: Facts) -> bool:

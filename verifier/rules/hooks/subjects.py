@@ -229,7 +229,7 @@ def _in_yaml(document: Document) -> Iterator[Config]:
 
 def _yaml_hooks(document: Document, root: Node | None, introduction: str, is_home: bool) -> Node | None:
     hooks = root.get("hooks") if root else None
-    if root is None or hooks is None or hooks.value is None:
+    if root is None or hooks is None or not hooks.value:
         return None
     is_ours = recognise.is_event_map(hooks, document.facts) or recognise.has_nested_groups(
         hooks, document.facts

@@ -1,17 +1,14 @@
 """Mistakes in a matcher that is tested against a tool's name."""
 
-from verifier.findings import Fix, Severity
-from verifier.rules.hooks import edits, patterns
-from verifier.rules.hooks.condition import condition_fault, evaluates_if
+from verifier.findings import Severity
+from verifier.rules.hooks import patterns
 from verifier.rules.hooks.diagnosis import Case, Mistake, Mistakes
 from verifier.rules.hooks.matcher import tool_aliases
-from verifier.rules.hooks.subjects import handlers_of
 from verifier.rules.hooks.wording import code
-from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
 from verifier.text import closest, listed, pattern
 
 _WORD = pattern(r"[\w-]+")
-_SEPARATOR = pattern(r"\s+(?:or|and|OR|AND)\s+|\\\||[\s;/,|+&\"']+")
+_SEPARATOR = pattern(r"\s+(?:or|and|OR|AND)\s+|\\\||[\s;/,|&\"']+")
 _GROUPED_NAMES = pattern(r"\^?\((?:\?:)?([\w|]+)\)\$?")
 _NAME_IN_REGEX = pattern(r"\^?(\w+)(?:\$|\.\*)?")
 _MCP_SERVER_ONLY = pattern(r"\^?(mcp(?:__((?:(?!__)[\w-])*))?)(?:__)?\$?")
@@ -20,64 +17,6 @@ _MCP_MISSPELLED = pattern(r"\^?(?i:mcp)(?:_[a-z]|[:/-]\w)|\^?MCP_")
 _UNANCHORED_EXCLUSION = pattern(r"\(\?![^()]*\)(?:\.[*+])?")
 _NOT_FOR_MCP = pattern(r"[\^(?:\\]*[A-Z]|\^(?!m)[a-z$]")
 _LIST_AS_CLASS = pattern(r"\[[\w\s,|\"']{4,}\]")
-
-
-def permission_rules(case: Case) -> Mistake | None:
-    """`Web(Fetch|Search)` has the form of a rule too, but it is a regex that works."""
-    matcher, tools = case.matcher, case.facts.names("tools.names")
-    parsed = [parse_rule(part) for _, part in split_rules(matcher.text)]
-    rules = [rule for rule in parsed if rule]
-    suspects = [
-        rule
-        for rule in rules
-        if rule.specifier
-        and (closest(rule.tool, [*tools, *tool_aliases(case.facts)], cutoff=1) or _is_glob(rule))
-    ]
-    is_regex = matcher.kind == "regex"
-    dead = [rule for rule in suspects if not (is_regex and _matched(case, str(rule)))]
-    if not dead or matcher.kind == "unchecked":
-        return None
-    is_all_dead = not is_regex or len(dead) == len(parsed)
-    reading = "an invalid regex" if matcher.kind == "invalid" else "a regex on the tool's name"
-    effect = "the hook never fires" if is_all_dead else f"{code(str(dead[0]))} never matches"
-    names = "|".join(dict.fromkeys(rule.tool for rule in rules))
-    needs_if = [str(rule) for rule in dead if not rule.covers_every_call]
-    help = f"write {code(names)}"
-    if needs_if:
-        help += f", and move {listed(needs_if, most=3)} into `if`, one rule for each handler"
-    fix = _split(case, rules, names) if all(parsed) and len(dead) == len(suspects) else None
-    message = f"a matcher is not a permission rule: this is read as {reading}, so {effect}"
-    return case.mistake("permission rule", message, help, "matcher-subject", fix=fix)
-
-
-def _is_glob(rule: PermissionRule) -> bool:
-    return rule.tool.isidentifier() and (rule.specifier or "").startswith("*")
-
-
-def _split(case: Case, rules: list[PermissionRule], names: str) -> Fix | None:
-    """Tool names in the matcher, and a copy of each handler for each rule."""
-    group, handlers = case.group, handlers_of(case.group)
-    if all(rule.covers_every_call for rule in rules):
-        return case.becomes(names)
-    whole = {rule.tool for rule in rules if rule.covers_every_call}
-    conditions = list(dict.fromkeys(rule.tool if rule.tool in whole else str(rule) for rule in rules))
-    faults = {condition: condition_fault(condition, case.facts) for condition in conditions}
-    if any(fault and not fault.instead and not fault.by_absence for fault in faults.values()):
-        return None
-    has_if = "if" in case.facts.names("hooks.handler.command.fields") and evaluates_if(
-        group.event, case.facts
-    )
-    if not has_if or any("if" in handler.node.members for handler in handlers):
-        return None
-    live = [each for each, fault in faults.items() if not (fault and fault.by_absence)]
-    copies = [edits.one_handler_each(handler, live) for handler in handlers]
-    renamed = edits.rewritten(group.config, case.node, names)
-    is_complete = live and renamed and copies and all(copies)
-    return (
-        edits.waking(group.config, renamed + [edit for each in copies for edit in each])
-        if is_complete
-        else None
-    )
 
 
 def _matched(case: Case, part: str) -> list[str]:
@@ -98,7 +37,7 @@ def tool_mistakes(case: Case) -> Mistakes:
             explained, mistake = found
             dead = [part for part in dead if part not in explained]
             yield mistake
-    yield from _unreported(case)
+    yield from _skipped(case)
 
 
 def _effect(case: Case, parts: list[str]) -> str:
@@ -142,7 +81,7 @@ def _wrong_separator(case: Case) -> Mistake | None:
     matcher, tools = case.matcher, case.facts.names("tools.names")
     names = [closest(name, tools, cutoff=1) or name for name in _SEPARATOR.split(matcher.text) if name]
     are_names = all(name in tools or name == "*" or name.startswith("mcp__") for name in names)
-    broken = [part for part in matcher.parts if _SEPARATOR.search(part) and not _matched(case, part)]
+    broken = [part for part in matcher.parts if patterns.foreign_character(part)]
     if not names or not are_names or not broken or "(" in matcher.text or "[" in matcher.text:
         return None
     reason = (
@@ -186,9 +125,17 @@ def _wrong_case(case: Case, dead: list[str]) -> Explanation:
         {part: _WORD.sub(lambda word: respelled.get(word[0], word[0]), part) for part in wrong}
     )
     effect = _effect(case, wrong if set(wrong) <= set(dead) else [*respelled])
-    message = f"tool names are case-sensitive, so {effect}"
+    # With no anchor, `write.*` may be meant for the tools of MCP servers.
+    is_open = case.matcher.kind == "regex" and not all(part.startswith("^") for part in wrong)
+    if is_open:
+        effect = f"{listed(respelled, 'or')} matches no built-in tool"
     return wrong, case.mistake(
-        "wrong case", message, f"write {code(meant)}", "matcher-case", fix=case.becomes(meant)
+        "wrong case",
+        f"tool names are case-sensitive, so {effect}",
+        f"write {code(meant)}",
+        "matcher-case",
+        severity="warning" if is_open else None,
+        fix=case.becomes(meant),
     )
 
 
@@ -265,7 +212,7 @@ def _unknown(case: Case, dead: list[str]) -> Explanation:
     )
 
 
-def _unreported(case: Case) -> Mistakes:
+def _skipped(case: Case) -> Mistakes:
     key = f"hooks.matcher.{case.group.event}.skips"
     if skipped := sorted(case.facts.names(key).intersection(case.matcher.parts)):
         yield case.mistake(
