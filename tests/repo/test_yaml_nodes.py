@@ -8,16 +8,22 @@ VALUES = st.lists(
     st.sampled_from([*"ab1 :#\"'[]{},-*&|>\t\\é.\n", "\n  ", "\n- ", "true", "\U0001f600", "\u2028", "\x07"]),
     max_size=8,
 ).map("".join)
-ENTRIES = st.lists(st.tuples(st.sampled_from(["name", "a-b", "True", "x_1"]), VALUES), min_size=1, max_size=3)
+FLAT = st.sampled_from(["a b", "12", '"a: b"', '["a", "b, c"]', '\n  - "a"\n  - "*"'])
+WRITTEN = st.one_of(FLAT, VALUES, st.tuples(FLAT, VALUES).map("".join))
+ENTRIES = st.lists(
+    st.tuples(st.sampled_from(["name", "a-b", "True", "x_1"]), WRITTEN), min_size=1, max_size=3
+)
 
 
 def text_of(entries):
-    return "".join(f"{name}: {value}\n" for name, value in entries)
+    return "".join(f"{name}: {value}\n" for name, value in entries).replace(": \n", ":\n")
 
 
 def layout(parsed):
     members = parsed.root.members if parsed.root else {}
-    return [(name, node.plain(), node.key, node.start) for name, node in members.items()]
+    return [
+        (name, node.plain(), node.key, [each.start for each in node.walk()]) for name, node in members.items()
+    ]
 
 
 @given(ENTRIES)

@@ -11,7 +11,13 @@ MAX_NODES = 20_000
 
 _OPENING = pattern(r"---[ \t]*\n")
 _CLOSING = pattern(r"\n---[ \t]*(?:\n|\Z)")
-_FLAT_LINE = pattern(r"(?!(?i:true|false|null):)([A-Za-z][\w-]{0,99}): ([\w(/].*|\"[^\"\\\n]*\")\n")
+_STRING = pattern(r'"[^"\\\n]*"')
+_FLAT_ENTRY = pattern(
+    r"(?!(?i:true|false|null):)([A-Za-z][\w-]{0,99}):"
+    rf"(?: (?P<plain>[\w(/].*)| (?P<quoted>{_STRING.pattern})"
+    rf"| (?P<flow>\[{_STRING.pattern}(?:, {_STRING.pattern})*+\])"
+    rf"|\n  (?P<block>- {_STRING.pattern}(?:\n  - {_STRING.pattern})*+))\n"
+)
 _ONE_LINE_VALUE = pattern(r"(?m)^([\w-]+:[ \t]+)(\S.*)")
 _SPECIAL = pattern(r"[][{}*&#!|>%@`]|:(?: |$)")
 _LEADING_TABS = pattern(r"(?m)^\t+")
@@ -49,18 +55,23 @@ def _failed(parsed: Parsed) -> bool:
 
 
 def _flat(text: str, offset: int) -> Node | None:
-    """Most front matter is lines of `name: text`, which need no parser."""
+    """Most front matter holds only text on one line and lists of quoted strings, which need no parser."""
     members: dict[str, Node] = {}
     position = 0
-    while line := _FLAT_LINE.match(text, position):
-        name, written = line.groups()
-        is_quoted = written[0] == '"'
-        if not written.isprintable() or not (is_quoted or _is_plain(written)) or name in members:
+    while entry := _FLAT_ENTRY.match(text, position):
+        kind = entry.lastgroup or ""
+        name, written, (start, end) = entry[1], entry[kind], entry.span(kind)
+        if name in members or not written.replace("\n", "").isprintable():
             return None
-        key = Span(offset + position, offset + line.end(1))
-        position = line.end()
-        value = written[1:-1] if is_quoted else _plain(written)
-        members[name] = Node(value, offset + line.start(2), offset + position - 1, key)
+        if kind == "plain" and not _is_plain(written):
+            return None
+        node = Node(None, offset + start, offset + end, Span(offset + position, offset + entry.end(1)))
+        if kind in ("flow", "block"):
+            items = _STRING.finditer(text, start, end)
+            node.value = [Node(item[0][1:-1], offset + item.start(), offset + item.end()) for item in items]
+        else:
+            node.value = _plain(written) if kind == "plain" else written[1:-1]
+        members[name], position = node, entry.end()
     return Node(members, offset, offset + position) if members and position == len(text) else None
 
 

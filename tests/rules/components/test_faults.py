@@ -200,6 +200,7 @@ FAULTS = {
         ({"CLAUDE.md": "- @docs/*.md\n", "docs/a.md": ""}, "@docs"),
         ({"CLAUDE.md": "@docs/\n", "docs/a.md": ""}, "@docs"),
         ({"CLAUDE.md": "@AGENTS.md\n"}, "@AGENTS"),
+        ({"CLAUDE.md": "@src/old.py\n", "src/new.py": ""}, "@src"),
         ({"api/CLAUDE.md": "@README.md\n", "README.md": ""}, "@README"),
     ],
     "plugin-path-invalid": [
@@ -328,9 +329,7 @@ SOUND = [
     agent("skills: [code-review, other:notes]\nmcpServers:\n  - github"),
     agent("tools: Read, AskUserQuestion") | json_file(".claude/settings.json", {"agent": "reviewer"}),
     agent() | agent(path="web/.claude/agents/reviewer.md"),
-    {
-        ".claude/agents/a.md": "---\nname: a\ndescription: Use it. Examples: <example>user: hi</example>\n---\n"
-    },
+    {".claude/agents/a.md": "---\nname: a\ndescription: Examples: <example>user: hi</example>\n---\n"},
     agent("mode: subagent\ntools:\n  write: false", path="agents/a.md"),
     agent("tools: [read, search]", path=".github/agents/a.md"),
     skill("tools: Read", folder=".agents/skills/a"),
@@ -339,6 +338,10 @@ SOUND = [
     marketplace({}) | agent("permissionMode: plan", path=IN_PLUGIN),
     command("argument-hint: '[from] [to]'")
     | skill("argument-hint: '[file]'", "Costs $1.50.\n```\necho $1\n```"),
+    plugin("templates/p/", name="<plugin name>", commands="./<folder>") | agent("color: {{color}}"),
+    {".claude/commands/a.md": "---\n* Read: the *notes\nthen: go: on\n---\n"},
+    skill(body="See [the site](example.com) and [its page](www.example.org/a.html)."),
+    {"CLAUDE.md": "Import @acme/ui/dist/style.css and @acme/tsconfig/base.json\n"},
     command("name: ship\nallowed-tools: Bash(git *)"),
     rule_file("paths: **/*.ts\ndescription: API rules"),
     rule_file('paths:\n  - "src/**/*.{ts,tsx}"\n  - "app/[id]/**"\nglobs: "*.ts"'),

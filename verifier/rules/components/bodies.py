@@ -22,7 +22,9 @@ _HINT = pattern(r"\nargument-hint:(.{1,300})")
 _SLOT = pattern(r"\[[^\[\]]*\]|<[^<>]*>")
 _INDEXED = pattern(r"\$(?<!\\\$)([1-9])(?![\w}]|[.,]\d)")
 _BUNDLED = pattern(r"\$\{(CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT)\}\"?/([\w./-]{1,200}\.\w{1,5})(?![\w/*<{$-])")
-_LINK = pattern(r"\]\(((?:\./)?\w[\w./%-]{0,200}\.\w{1,5})(?:#[\w-]*)?\)")
+_LINK = pattern(
+    r"\]\(((?:\./)?[\w%-]{1,100}(?:/[\w./%-]{1,200})?\.(?!com|org|net|io|dev|ai)\w{1,5})(?:#[\w-]*)?\)"
+)
 _GENERATED = pattern(r"(?:^|/)(?:dist|build|node_modules|target|\.venv)/|\.local\.|\.env$")
 
 
@@ -64,13 +66,15 @@ def unexpanded_variable(part: Part, facts: Facts) -> Iterator[Problem]:
 
     It replaces a few names, only in braces, and the plugin's variables only in a plugin.
     """
-    text, known, seen = part.document.text, facts.names("skills.variables"), set()
+    text, known = part.document.text, facts.names("skills.variables")
+    firsts: dict[str, re.Match[str]] = {}
     for found in _PATH_VARIABLE.finditer(text, _body_start(part.document)) if known else ():
+        firsts.setdefault(found[1], found)
+    for found in firsts.values():
         written, name = found.groups()
         # A skill may set the variable itself, or teach how to write plugins.
-        if written in seen or f"{name}=" in text or ("PLUGIN" in name and _is_about_plugins(text)):
+        if f"{name}=" in text or ("PLUGIN" in name and _is_about_plugins(text)):
             continue
-        seen.add(written)
         at, stays = Span(*found.span(1)), f"so `{written}` stays as written"
         if name not in known:
             meant = closest(name, known) or "CLAUDE_SKILL_DIR"
@@ -114,8 +118,13 @@ def arguments_from_one(part: Part, facts: Facts) -> Iterator[Problem]:
     count = len(_SLOT.findall(hint[1]))
     is_open_ended = "..." in hint[1] or "$0" in document.text or "ARGUMENTS[0]" in document.text
     if used and not is_open_ended and {int(found[1]) for found in used} == set(range(1, count + 1)):
-        message = f"`$1` is the second argument, so the first is lost and `${count}` stays as written"
-        yield part.problem(Span(*used[0].span()), message, "count from `$0`", "skills.first_argument")
+        message = "Claude Code counts from `$0`, so `$1` is the second argument and not the first"
+        yield part.problem(
+            Span(*used[0].span()),
+            message,
+            "lower each number by one, or name the arguments in `arguments`",
+            "skills.first_argument",
+        )
 
 
 @rule(
@@ -137,13 +146,17 @@ def missing_file(part: Part, facts: Facts) -> Iterator[Problem]:
             yield part.problem(at, message, "add the file, or correct the path", "skills.supporting_files")
 
 
+def _uses_variables(text: str) -> bool:
+    return "${CLAUDE_" in text and not _is_about_plugins(text)
+
+
 def _named_files(part: Part) -> Iterator[tuple[re.Match[str], str]]:
     document, tree = part.document, part.document.tree
     folder = document.path.rpartition("/")[0]
     roots = {"CLAUDE_SKILL_DIR": folder if part.noun == "skill" else None, "CLAUDE_PLUGIN_ROOT": part.plugin}
-    for found in _BUNDLED.finditer(document.text):
+    for found in _BUNDLED.finditer(document.text) if _uses_variables(document.text) else ():
         root = roots[found[1]]
-        if root is not None and ".." not in found[2] and not _is_about_plugins(document.text):
+        if root is not None and ".." not in found[2]:
             yield found, joined(root, found[2])
     for found in _LINK.finditer(document.text) if part.noun == "skill" else ():
         # Claude also finds a file that is named from the root of the project.

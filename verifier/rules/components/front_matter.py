@@ -14,6 +14,7 @@ from verifier.rules.rule import Problem, rule
 from verifier.text import counted, pattern, shortened
 
 _LATE = pattern(r"(?ms)((?:\s|<!--.{0,2000}?-->|#[^\n]{0,200}\n){1,40}+)^---[ \t]*\n(?=([\w-]+):)")
+_KEY = pattern(r"(?m)^([\w-]+):")
 _UNCLOSED = pattern(r"---[ \t]*\n([\w-]+):")
 _UNFENCED = pattern(r"(name|description): .*\n(?:[\w-]+:.*\n)+")
 _STRAY_BRACKET = pattern(r"(?<!\\)\[[^\]]*$")
@@ -53,13 +54,12 @@ def unparsed(part: Part, facts: Facts) -> Iterator[Problem]:
     Claude Code forgives a value on one line that needed quotes, such as `argument-hint: [a] [b]`
     or a description with a colon. It does not forgive that in a list or over several lines.
     """
-    document = part.document
-    if (
-        document.front_matter
-        and "{{" in document.text[: document.front_matter_span.end if document.front_matter_span else 0]
-    ):
+    parsed, span = part.document.front_matter, part.document.front_matter_span
+    text = part.document.text[span.start : span.end] if span else ""
+    # Two rules around prose are no front matter, and a template's is not YAML yet.
+    if not parsed or "{{" in text or facts.names(f"{part.schema}.fields").isdisjoint(_KEY.findall(text)):
         return
-    for flaw in document.front_matter.flaws if document.front_matter else ():
+    for flaw in parsed.flaws:
         if flaw.kind == "syntax":
             message = f"the front matter is not valid YAML ({flaw.detail}), so {_outcome(part)}"
             advice = "quote the value, or indent a text of several lines under `|`"

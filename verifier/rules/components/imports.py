@@ -1,6 +1,7 @@
 """The `@path` imports of CLAUDE.md files and rules."""
 
 from collections.abc import Iterator
+from posixpath import dirname, relpath
 
 from msgspec import Struct
 
@@ -10,16 +11,14 @@ from verifier.repo.document import Document
 from verifier.repo.source import Edit, Span
 from verifier.repo.tree import joined
 from verifier.rules.components.in_code import is_in_code
+from verifier.rules.components.part import is_in_template_folder
 from verifier.rules.rule import Problem, rule
 from verifier.text import pattern, shortened
 
 _IMPORT = pattern(r"@(?<!\S@)((?:[\w.]|\\ )(?:[\w./*-]|\\ ){0,300})(?![\w/<{$@-])")
 # Without one of these, it is more likely a package, a decorator or a person.
-_NAMES_A_FILE = pattern(
-    r"^\.{1,2}/|^\.claude/|\.(?:mdx?|mdc|txt|rst|json|ya?ml|toml)$|/.*\.[a-z]{1,4}$(?<!\.js)|^README$"
-)
+_NAMES_A_FILE = pattern(r"^\.{1,2}/|^\.claude/|\.(?:mdx?|mdc|txt|rst)$|^[^/]*\.(?:json|ya?ml|toml)$|^README$")
 _NOT_COMMITTED = pattern(r"(?i)\blocal\b|node_modules/|path/to/")
-_TEMPLATE_FOLDER = pattern(r"(?i)(?:^|/)[^/]*(?:template|example|sample|fixture|starter|scaffold|skel)[^/]*/")
 
 
 class Import(Struct, frozen=True):
@@ -29,12 +28,12 @@ class Import(Struct, frozen=True):
 
     @property
     def path(self) -> str:
-        return joined(self.document.path.rpartition("/")[0], self.written.replace("\\ ", " "))
+        return joined(dirname(self.document.path), self.written.replace("\\ ", " "))
 
 
 def imports(document: Document) -> list[Import]:
     """Those that stay in the repository. A template's imports are files of the project it is copied to."""
-    if _TEMPLATE_FOLDER.search(document.path):
+    if is_in_template_folder(document.path):
         return []
     found = (
         Import(document, written, Span(match.start(1), match.start(1) + len(written)))
@@ -57,31 +56,30 @@ def missing_import(imported: Import, facts: Facts) -> Iterator[Problem]:
     A path starts at the file that holds the import, not at the project's root. It names one file:
     not a folder, and not a pattern.
     """
-    document, written, tree = imported.document, imported.written, imported.document.tree
+    written, tree, fact = imported.written, imported.document.tree, "memory.import_paths"
+    if not _is_meant_as_path(imported):
+        return
     if tree.is_dir(imported.path) or "*" in written:
-        if "/" in written and ("*" not in written or _NAMES_A_FILE.search(written)):
-            message = f"`@{shortened(written)}` is not one file, so nothing is imported"
-            yield Problem(imported.at, message, "import each file by its name", "memory.import_paths")
-    elif (
-        not tree.exists(imported.path)
-        and _NAMES_A_FILE.search(written)
-        and not _NOT_COMMITTED.search(written)
-    ):
+        message = f"`@{shortened(written)}` is not one file, so nothing is imported"
+        yield Problem(imported.at, message, "import each file by its name", fact)
+    elif not tree.exists(imported.path):
         message = f"there is no {shortened(imported.path, 120)}, so nothing is imported"
+        advice, fix = "correct the path, or put it in backticks if it is no import", None
         if tree.exists(from_root := joined("", written)):
-            meant = _relative(from_root, document.path)
-            fix = Fix([Edit(imported.at.start, imported.at.end, meant)])
+            meant = relpath(f"/{from_root}", f"/{dirname(imported.document.path)}")
             advice = f"write `@{meant}`: the path starts at this file's folder"
-            yield Problem(imported.at, message, advice, "memory.import_paths", fix=fix)
-        else:
-            advice = "correct the path, or put it in backticks if it is no import"
-            yield Problem(imported.at, message, advice, "memory.import_paths")
+            fix = Fix([Edit(imported.at.start, imported.at.end, meant)])
+        yield Problem(imported.at, message, advice, fact, fix=fix)
 
 
-def _relative(path: str, importer: str) -> str:
-    from posixpath import relpath
-
-    return relpath(f"/{path}", f"/{importer.rpartition('/')[0]}")
+def _is_meant_as_path(imported: Import) -> bool:
+    """`@docs/` is one where the repository has that folder. `@types/node` is a package."""
+    written = imported.written
+    top, slash, rest = written.partition("/")
+    is_in_folder = (
+        bool(slash) and (not rest or "." in rest or rest.endswith("/")) and imported.document.tree.is_dir(top)
+    )
+    return bool(_NAMES_A_FILE.search(written) or is_in_folder) and not _NOT_COMMITTED.search(written)
 
 
 @rule(

@@ -20,7 +20,8 @@ from verifier.text import pattern
 Standing = Literal["loaded", "template", "example"]
 """Claude Code reads it where it lies; it is a file to be copied into place; or it is shown in a fence."""
 
-_PLACEHOLDER = pattern(r"\{\{|<[^<>]{0,200}>|\.\.\.|…|^\[|\||^[A-Z]+_[A-Z_]+$|^\$\{|^%|^@\w+@$")
+_PLACEHOLDER = pattern(r"<[^<>]{0,200}>|\.\.\.|…|^\[|\||^[A-Z]+_[A-Z_]+$|^\$\{|^%|^@\w+@$")
+_TEMPLATE_FOLDER = pattern(r"(?i)(?:template|example|sample|fixture|starter|scaffold|skel)[^/]{0,80}/")
 
 
 class Part(Struct, frozen=True, eq=False):
@@ -55,12 +56,13 @@ class Part(Struct, frozen=True, eq=False):
 
     def is_placeholder(self, node: Node) -> bool:
         """Whether a value stands for one that the reader fills in."""
-        text = node.string or ""
-        if self.is_loaded:
-            return text.startswith("{{") or text == ELIDED
-        # YAML reads `[n]` as a list and `{{n}}` as a map.
-        is_bracketed = self.is_front_matter and self.document.text.startswith(("{{", "["), node.start)
-        return is_bracketed or bool(_PLACEHOLDER.search(text))
+        text, written = node.string or "", self.document.text[node.start : node.start + 2]
+        if text == ELIDED or "{{" in text or written == "{{":
+            return True
+        if self.is_loaded and not is_in_template_folder(self.document.path):
+            return False
+        # YAML reads `[n]` as a list.
+        return (self.is_front_matter and written.startswith("[")) or bool(_PLACEHOLDER.search(text[:300]))
 
     def problem(
         self,
@@ -81,6 +83,11 @@ class Part(Struct, frozen=True, eq=False):
         """Replaces a name or a string, and keeps its quotes."""
         quoted = self.document.text[at.start] in "\"'"
         return Fix([Edit(at.start + quoted, at.end - quoted, text)], wakes_command)
+
+
+def is_in_template_folder(path: str) -> bool:
+    """Whether a file lies in a project that is there to be copied and completed."""
+    return _TEMPLATE_FOLDER.search(path.partition(".claude/")[0].partition("skills/")[0]) is not None
 
 
 def as_boolean(node: Node | None, facts: Facts) -> bool | None:
