@@ -41,42 +41,40 @@ class Snippet:
         return self.parsed.root
 
 
-def fenced(blocks: list[Block]) -> Iterator[Snippet]:
+def fenced(blocks: list[Block], *, look_inside: bool = True) -> Iterator[Snippet]:
     for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
-        if block.kind != "code" or '":' not in block.text.replace('" :', '":'):
+        if block.kind != "code" or ('":' not in block.text and '" :' not in block.text):
             continue
         is_wrong = labelled_wrong(block, before, after)
         if block.language in _JSON_FENCES and _OPENS_AS_JSON.match(block.text):
             yield from _labelled_parts(block, is_wrong)
-        elif not is_wrong:
-            found = (
-                _in_markdown(block.text) if block.language in ("markdown", "md") else _in_heredocs(block.text)
-            )
-            yield from (
-                Snippet(text, block.start + start, is_example=True, block=block) for start, text in found
-            )
+        elif look_inside and not is_wrong:
+            for start, text in _inside(block.text):
+                yield Snippet(text, block.start + start, is_example=True, block=block)
 
 
 def _labelled_parts(block: Block, is_wrong: bool) -> Iterator[Snippet]:
     """One fence may show a wrong example and a right one, each under its comment."""
-    starts = {0: is_wrong}
+    starts, latest = {0: is_wrong}, 0
     margin = len(block.text) - len(block.text.lstrip(" "))
     for comment in _COMMENT.finditer(block.text):
         if comment["words"] and (verdict := calls_it_wrong(comment["words"][:400])) is not None:
             line_start = block.text.rfind("\n", 0, comment.start()) + 1
-            if comment.start() - line_start <= margin + 2 and not block.text[
-                line_start : comment.start()
-            ].strip(" "):
-                starts[line_start] = verdict
+            before = block.text[line_start : comment.start()]
+            if len(before) <= margin + 2 and not before.strip(" "):
+                starts[latest := line_start] = verdict
             elif verdict:
-                starts[max(starts)] = True
+                starts[latest] = True
     for (start, wrong), end in zip(starts.items(), [*list(starts)[1:], len(block.text)], strict=True):
         if not wrong:
             yield Snippet(block.text[start:end], block.start + start, is_example=True, block=block)
 
 
-def _in_markdown(text: str) -> Iterator[tuple[int, str]]:
-    return ((inner.start, inner.text) for inner in fenced(parse(text))) if "```" in text else iter(())
+def _inside(code: str) -> Iterator[tuple[int, str]]:
+    """The JSON within other code: a shell script, quoted Markdown, or a fence that was never closed."""
+    if "```json" not in code:
+        return _in_heredocs(code)
+    return ((inner.start, inner.text) for inner in fenced(parse(code), look_inside=False))
 
 
 def _in_heredocs(text: str) -> Iterator[tuple[int, str]]:
