@@ -116,6 +116,15 @@ def test_a_name_holds_no_credentials(url, name, ref):
     assert (repository(url).name, repository(url).ref) == (name, ref)
 
 
+@pytest.mark.parametrize("start", ["bot:hunter2", "hunter2", "https//bot:hunter2", "https:/bot:hunter2"])
+def test_a_mistyped_url_does_not_show_its_credentials(repo, verifier, start):
+    assert verifier("run", f"{start}@host.example/y") == (
+        2,
+        "",
+        "error: ***@host.example/y: no such file or folder\n",
+    )
+
+
 def test_labels_are_short_and_distinct():
     names = ["/srv/a/tools", "https://host.example/b/tools.git", "/srv/site", "/x/y", "/x/y.git", "/"]
     assert list(labels(names).values()) == ["a/tools", "b/tools", "site", "/x/y", "/x/y.git", "/"]

@@ -22,8 +22,11 @@ class Order(Struct, frozen=True, kw_only=True):
     heartbeat: str | None
 
     def repositories(self) -> list[Repository]:
-        given = [*self.paths, *(listed_in(self.repositories_from) if self.repositories_from else ())]
-        return list({each.name: each for each in map(repository, given or ["."])}.values())
+        given = [
+            *map(repository, self.paths),
+            *(listed_in(self.repositories_from) if self.repositories_from else ()),
+        ]
+        return list({each.name: each for each in given or [repository(".")]}.values())
 
     def job(self, options: Options, *, unattended: bool = False) -> Job:
         shard = self.shard or Shard()

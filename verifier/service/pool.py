@@ -63,4 +63,7 @@ def _end_with_parent() -> None:
 
 
 def _work(whole: Repository) -> Result:
-    return _check_in_worker(whole)
+    try:
+        return _check_in_worker(whole)
+    except (SystemExit, KeyboardInterrupt):
+        os._exit(Exit.UNVERIFIED)  # the pool would take this for a result, and hand out the next

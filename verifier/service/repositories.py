@@ -13,6 +13,7 @@ from verifier.text import pattern
 
 _SCHEME = pattern(r"[A-Za-z][A-Za-z0-9+.-]*://")
 _SCP_STYLE = pattern(r"[\w.-]+@[\w.-]+:")
+_MISTYPED_URL = pattern(r"(?:\w*:?/+(?=[^/]*:))?[^/@]+@[\w-]+\.")  # its credentials must not be shown either
 _SEPARATORS = pattern(r"[/\\:]+")
 _SHARD = pattern(r"(\d{1,6})/(\d{1,6})")
 
@@ -34,19 +35,25 @@ class Remote(Struct, frozen=True):
 Repository = Local | Remote
 
 
-def repository(argument: str) -> Repository:
+def repository(argument: str, start: Path = Path()) -> Repository:
     """A path, or a git URL that may end in `#branch`."""
     if scheme := _SCHEME.match(argument):
-        prefix, rest = scheme[0], argument[scheme.end() :]
-    elif _SCP_STYLE.match(argument) and not os.path.lexists(argument):
-        prefix, rest = "", argument
-    else:
-        return Local(Path(argument), printable(os.path.realpath(argument)))
+        return _remote(scheme[0], argument[scheme.end() :])
+    path = start / os.path.expanduser(argument)
+    if not os.path.lexists(path):
+        if _SCP_STYLE.match(argument):
+            return _remote("", argument)
+        if _MISTYPED_URL.match(argument):
+            path = start / f"***@{argument.rpartition('@')[2]}"
+    return Local(path, printable(os.path.realpath(path)))
+
+
+def _remote(prefix: str, rest: str) -> Remote:
     # Cut at the last @, since a password that was not escaped may hold a /, a # or another @.
     public = rest if prefix == "file://" else rest.rpartition("@")[2]
     address, _, ref = public.partition("#")
     name = prefix + address.partition("?")[0].rstrip("/") + (f"#{ref}" if ref else "")
-    return Remote(argument.removesuffix(f"#{ref}"), ref, printable(name))
+    return Remote(prefix + rest.removesuffix(f"#{ref}"), ref, printable(name))
 
 
 def printable(text: str) -> str:
@@ -54,7 +61,7 @@ def printable(text: str) -> str:
     return text.encode(errors="replace").decode().replace("\0", "?")
 
 
-def listed_in(file: Path) -> list[str]:
+def listed_in(file: Path) -> list[Repository]:
     """One repository a line. Relative paths start at the file's folder."""
     try:
         lines = [line.strip() for line in file.read_text("utf-8-sig").splitlines()]
@@ -62,10 +69,7 @@ def listed_in(file: Path) -> list[str]:
         raise UsageError(f"cannot read the list of repositories in {file}: {error}") from None
     if not (entries := [line for line in lines if line and not line.startswith("#")]):
         raise UsageError(f"{file} lists no repository; write one path or git URL a line")
-    return [
-        entry if isinstance(repository(entry), Remote) else str(file.parent / os.path.expanduser(entry))
-        for entry in entries
-    ]
+    return [repository(entry, file.parent) for entry in entries]
 
 
 def labels(names: Iterable[str]) -> dict[str, str]:

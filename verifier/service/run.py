@@ -27,6 +27,8 @@ from verifier.store.locks import locked
 
 log = logging.getLogger(__name__)
 
+_NOT_RECORDED = "the run was not recorded"
+
 
 class Done(Struct, frozen=True):
     report: Report
@@ -44,7 +46,7 @@ def run_job(job: Job, fetch: Callable[[], Refreshed] = refresh) -> Done:
             with reading(opened) as connection:
                 database, on_record = opened, set(runs.checked_at(connection))
         except CannotVerify as error:
-            troubles.append(f"the run was not recorded: {error}")
+            troubles = [str(error), _NOT_RECORDED]
         mistyped = [] if job.unattended else _mistyped(job.repositories, on_record)
         if mistyped and len(mistyped) == len(job.repositories):
             raise UsageError(f"{mistyped[0].given}: no such file or folder")
@@ -62,7 +64,7 @@ def run_job(job: Job, fetch: Callable[[], Refreshed] = refresh) -> Done:
             try:
                 _record_and_alert(database, job, refreshed, {} if options.changed_since else kept)
             except VerifierError as error:
-                troubles.append(f"the run was not recorded: {error}")
+                troubles = [str(error), _NOT_RECORDED]
     report.unverified = list(dict.fromkeys([*refreshed.problems, *troubles, *report.unverified]))
     return Done(report, broken, is_complete=refreshed.verified and not troubles)
 

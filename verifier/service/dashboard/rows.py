@@ -52,6 +52,10 @@ class ClaimRow(Struct, gc=False):
         return f"{self.repository}/{self.claim.path}"
 
     @property
+    def place(self) -> str:
+        return f"{self.file}:{self.claim.line}"
+
+    @property
     def used(self) -> float:
         """Its age as a share of its limit."""
         return self.age / max(self.claim.max_age_days, 1)

@@ -17,9 +17,9 @@
         <ul>
           {% for row in rows[:100] %}
           <li><code>{{ row.change.key }}</code>
-            {% if row.removed %} lost {{ row.removed|shortened(300) }}{{ " and" if row.added }}{% endif %}
-            {% if row.added %} gained {{ row.added|shortened(300) }}{% endif %}
-            {% if row.claims %} (touches {{ row.claims[:5]|join(", ", "file") }}{{ " and more" if row.claims|length > 5 }}){% endif %}
+            {% if row.removed %} − <del>{{ row.removed|shortened(300) }}</del>{% endif %}
+            {% if row.added %} + <ins>{{ row.added|shortened(300) }}</ins>{% endif %}
+            {% if row.claims %} (touches {{ row.claims[:5]|join(", ", "place") }}{{ " and more" if row.claims|length > 5 }}){% endif %}
           </li>
           {% endfor %}
           {% if rows|length > 100 %}<li>and {{ rows|length - 100 }} more</li>{% endif %}
