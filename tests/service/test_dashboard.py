@@ -100,6 +100,7 @@ def test_a_change_leads_to_the_claims_that_it_touched(fleet):
     claim = page(change.select_one("small a")["href"])
     assert claim.pre.text == SONNET.strip()
     assert [state.text for state in claim.select(".entries .state")] == ["contradicted", "unverified"]
+    assert "lost Sonnet 4.6 and gained Sonnet 5" in claim.text
     [entry] = ElementTree.fromstring(client().get("/feed.xml").content).findall("{*}entry")
     assert "one/models.md" in "".join(entry.itertext())
 

@@ -1,7 +1,7 @@
 """Queries on runs, and on what they found in each repository."""
 
 import datetime
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from msgspec import Struct
@@ -12,6 +12,8 @@ from verifier.store import run_tables as tables
 from verifier.store.tables import snapshots
 
 _runs, _repositories, _history = tables.runs.c, tables.repositories.c, tables.claim_history.c
+
+ClaimKey = tuple[str, str]  # a repository's name and a claim's id
 
 
 class Run(Struct, frozen=True):
@@ -117,8 +119,12 @@ def extend_history(connection: Connection, repository: str, events: Mapping[str,
         connection.execute(insert(tables.claim_history), rows)
 
 
-def history(connection: Connection, repository: str, claim: str) -> list[Event]:
-    """Newest first."""
-    columns = select(*(_history[field] for field in Event.__struct_fields__))
-    query = columns.where(_history.repository == repository, _history.claim == claim)
-    return [Event(*row) for row in connection.execute(query.order_by(_history.id.desc()))]
+def histories(connection: Connection, only: ClaimKey | None = None) -> dict[ClaimKey, list[Event]]:
+    """Of one claim or of all, newest first."""
+    query = select(_history.repository, _history.claim, *(_history[name] for name in Event.__struct_fields__))
+    if only:
+        query = query.where(_history.repository == only[0], _history.claim == only[1])
+    found = defaultdict(list)
+    for repository, claim, *event in connection.execute(query.order_by(_history.id.desc())):
+        found[repository, claim].append(Event(*event))
+    return found

@@ -3,7 +3,7 @@
 import datetime
 import threading
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Engine
 
+from verifier.claims.result import Reading
 from verifier.errors import VerifierError
 from verifier.facts.model import Facts
 from verifier.findings import SEVERITIES
@@ -26,7 +27,7 @@ from verifier.service.repositories import labels
 from verifier.store import alerts, runs
 from verifier.store.at_hand import at_hand
 from verifier.store.database import reading
-from verifier.store.runs import Event, Run, Stored
+from verifier.store.runs import ClaimKey, Event, Run, Stored
 
 # The label, the tone, and the counts that each line of the trend adds up.
 _TREND = (
@@ -69,6 +70,7 @@ class Board:
     repositories: list[Watched]  # worst first
     runs: list[Run]  # the last of each day, oldest first
     undelivered: int
+    histories: dict[ClaimKey, list[Event]] | None = None  # read at once where every page is wanted
 
     @cached_property
     def tally(self) -> Counter[str]:
@@ -88,8 +90,28 @@ class Board:
         return {row.page: row for row in self.claims}
 
     def history(self, row: ClaimRow) -> list[Event]:
+        key = row.source, row.claim.id
+        return (self.histories or self.read_histories(key)).get(key, [])
+
+    def read_histories(self, only: ClaimKey | None = None) -> dict[ClaimKey, list[Event]]:
         with reading(self.database) as connection:
-            return runs.history(connection, row.source, row.claim.id)
+            return runs.histories(connection, only)
+
+    def reading_list(self, row: ClaimRow) -> list[Reading]:
+        """A stamp brings its own. An annotation's is the changes that touched it since its date."""
+        if row.claim.self_reported:
+            return row.claim.reading_list
+        since, url = row.claim.verified or "", row.claim.evidence.url
+        touches = (each for each in self._touches.get(row.id, ()) if str(each.change.date) > since)
+        return [Reading(str(each.change.date), each.sentence, url) for each in touches]
+
+    @cached_property
+    def _touches(self) -> dict[str, list[ChangeRow]]:
+        by_claim = defaultdict(list)
+        for change in self.changes:
+            for row in change.claims:
+                by_claim[row.id].append(change)
+        return by_claim
 
     @cached_property
     def findings(self) -> list[FindingRow]:

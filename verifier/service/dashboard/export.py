@@ -12,6 +12,7 @@ MARK = ".verifier-dashboard"
 def export(pages: Pages, folder: Path) -> int:
     """Gives the number of files. It replaces and removes only what an earlier export wrote."""
     paths = pages.paths()
+    pages.board.histories = pages.board.read_histories()
     try:
         if not (folder / MARK).exists() and (taken := [path for path in paths if (folder / path).exists()]):
             raise UsageError(

@@ -77,7 +77,7 @@ class Pages(Struct, frozen=True):
             rows, by, sorts = _LISTINGS[path]
             return _filled(path, listing=Listing(getattr(self.board, rows), query, by, sorts), **shared)
         if row := self.board.claim_at.get(path):
-            return _filled("claim.html", row=row, history=self.board.history(row), **shared)
+            return _filled("claim.html", row=row, **shared)
         return None
 
     def _badge(self) -> dict[str, str]:

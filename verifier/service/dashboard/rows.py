@@ -11,6 +11,7 @@ from verifier.claims.result import ClaimResult
 from verifier.facts.model import Change
 from verifier.findings import Finding
 from verifier.service.standing import STATES, State, state_of, word_for
+from verifier.text import shortened
 
 SELF_REPORTED = "self-reported"
 ANNOTATED = "annotated"
@@ -105,6 +106,13 @@ class ChangeRow(Struct, gc=False):
     @property
     def family(self) -> str:
         return self.change.key.partition(".")[0]
+
+    @property
+    def sentence(self) -> str:
+        moves = {"lost": self.removed, "gained": self.added}
+        return f"`{self.change.key}` " + " and ".join(
+            f"{verb} `{shortened(what, 300)}`" for verb, what in moves.items() if what
+        )
 
     @property
     def touching(self) -> str:
