@@ -30,6 +30,12 @@ def test_it_reports_what_check_reports(repo, site, verifier):
     assert sorted(claim["path"] for claim in ran["claims"]) == ["c.md", "one/a.md", "two/deep/b.md"]
 
 
+def test_an_ignored_file_that_is_named_beside_its_repository_is_checked(repo, site, verifier):
+    git(repo({"a.md": SONNET, "local.md": SONNET, ".gitignore": "local.md\n"}), "init")
+    report = json.loads(verifier("run", ".", "a.md", "local.md", "--format", "json")[1])
+    assert [claim["path"] for claim in report["claims"]] == ["a.md", "local.md"]
+
+
 def test_with_no_network_it_still_reports(repo, verifier):
     repo({"a.md": SONNET})
     code, out, _ = verifier("run", "--format", "json")

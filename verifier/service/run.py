@@ -12,6 +12,7 @@ from sqlalchemy import Engine
 
 from verifier import environment
 from verifier.engine.check import Options, check_paths
+from verifier.engine.select import select
 from verifier.errors import CannotVerify, UsageError, VerifierError
 from verifier.refresh import Refreshed, refresh
 from verifier.report.model import Report, merged
@@ -102,7 +103,15 @@ def _gathered(
 
 
 def _is_covered(part: Local, results: dict[Repository, Result]) -> bool:
-    return any(Path(part.name).is_relative_to(whole.name) for whole in results)
+    """Whether checking a whole has checked it too, which it has not if git ignores it."""
+    path = Path(part.name)
+    around = [
+        Path(whole.name)
+        for whole, result in results.items()
+        if isinstance(result, Checked) and path.is_relative_to(whole.name)
+    ]
+    checked = (each.tree.root / file for each in select(around) for file in each.files) if around else ()
+    return any(file.is_relative_to(path) for file in checked)
 
 
 def _record_and_alert(database: Engine, job: Job, refreshed: Refreshed, results: dict[str, Result]) -> None:
