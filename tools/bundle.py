@@ -10,7 +10,16 @@ from verifier.environment import DEFAULT_DOCS_URL, DEFAULT_PLATFORM_URL
 from verifier.facts import bundled
 from verifier.facts.assemble import assemble
 from verifier.facts.model import encode, raw
+from verifier.repo.git import git
 from verifier.upstream.pages import Page, Site
+
+
+def pages_ever(checkout: Path) -> set[str]:
+    """The slugs of every copy in the mirror's history, less the runs that stored another site."""
+    commits = (git(checkout, "rev-list", "HEAD") or b"").decode().split()
+    listings = (git(checkout, "ls-tree", "--name-only", f"{commit}:docs") or b"" for commit in commits)
+    copies = [listing.decode().split() for listing in listings]
+    return {Path(name).stem.replace("__", "/") for names in copies if "hooks.md" in names for name in names}
 
 
 def main(checkout: Path, date: datetime.date) -> None:
@@ -22,6 +31,8 @@ def main(checkout: Path, date: datetime.date) -> None:
     facts = assemble(site, date, "bundled", DEFAULT_DOCS_URL)
     unquoted = {key: replace(fact, quote="") for key, fact in facts.facts.items()}
     links = {key: replace(fact, quote="") for key, fact in facts.citations.items()}
+    vocabulary = replace(facts.vocabulary, former_pages=sorted(pages_ever(checkout) - site.pages.keys()))
+    facts = replace(facts, raw_vocabulary=raw(vocabulary))
     data = encode(replace(facts, facts=unquoted, citations=links, notes=[], raw_changelog=raw({})))
     # One fact a line keeps its diffs readable.
     bundled.PATH.write_bytes(data.replace(b'"},"', b'"},\n"').replace(b']},"', b']},\n"') + b"\n")

@@ -4,7 +4,7 @@ import datetime
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
@@ -14,6 +14,7 @@ from verifier.errors import UsageError
 FORMAT = 1
 MAX_AGE_DAYS = 30
 
+T = TypeVar("T")
 Source = Literal["live", "stored", "imported", "bundled"]
 PageTexts = Callable[[], Mapping[str, str]]
 """Loads a snapshot's Markdown by slug. Slow, so called only when needed; empty where no pages were kept."""
@@ -59,7 +60,9 @@ class Remark(Struct, frozen=True, omit_defaults=True):
 class Vocabulary(Struct, frozen=True, omit_defaults=True):
     """What the docs say of names in passing, for judging prose."""
 
-    names: list[str] = []  # every identifier on any page, sorted
+    names: list[str] = []  # every identifier on any page but the changelog, sorted
+    announced: list[str] = []  # those that only the changelog has
+    former_pages: list[str] = []  # only in the bundled facts, which are made with the history at hand
     denied: dict[str, Remark] = {}  # names and paths that they say Claude Code does not read
     dropped: dict[str, Remark] = {}  # what a name no longer does
     varying: dict[str, Remark] = {}  # variables whose default is no fixed figure
@@ -67,6 +70,9 @@ class Vocabulary(Struct, frozen=True, omit_defaults=True):
     def mentions(self, name: str) -> bool:
         index = bisect_left(self.names, name)
         return self.names[index : index + 1] == [name]
+
+    def has_seen(self, name: str) -> bool:
+        return self.mentions(name) or name in self.announced
 
 
 class Facts(Struct, dict=True, omit_defaults=True):
@@ -102,8 +108,19 @@ class Facts(Struct, dict=True, omit_defaults=True):
             self._sets[key] = frozenset(value if isinstance(value, list) else ())
         return self._sets[key]
 
+    def derived(self, compute: Callable[["Facts"], T]) -> T:
+        """`compute(facts)`, worked out once for all documents."""
+        if compute not in self._derived:
+            self._derived[compute] = compute(self)
+        result: T = self._derived[compute]
+        return result
+
     def age_days(self, today: datetime.date) -> int:
         return (today - self.docs.date).days
+
+    @cached_property
+    def _derived(self) -> dict[object, Any]:
+        return {}
 
     @cached_property
     def _sets(self) -> dict[str, frozenset[str]]:

@@ -12,6 +12,7 @@ _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-
 _OTHERS_TO_SPACES = bytes(byte if byte in _NAME_BYTES else 32 for byte in range(256))
 _NAME = pattern(r"--[a-z][\w-]+|[A-Za-z][a-z\d]*(?:[A-Z_][A-Za-z\d]*)+")
 _COMMAND = pattern(r"/[a-z][a-z\d-]+")
+_SUBCOMMAND = pattern(r"claude(?<=[`\n]claude) [a-z][a-z-]*")
 _CONFIG_FILE = pattern(r"(?:^|/)(\.claude(?:/[\w.-]+|[\w.-]*))")
 _LINKED_PAGE = pattern(r"/en/([a-z][\w/-]*)")
 
@@ -26,15 +27,22 @@ _FIGURE = pattern(r"\d[\d,]*")
 
 def read_vocabulary(site: Site) -> Vocabulary:
     pages = [page for slug, page in sorted(site.pages.items()) if not slug.startswith("about-claude/")]
-    tokens: set[bytes] = set()
-    for page in pages:
-        tokens.update(page.text.encode().translate(_OTHERS_TO_SPACES).split())
+    names = _names([page for page in pages if page.slug != "changelog"])
     return Vocabulary(
-        names=sorted({name for token in tokens for name in _names_in(token.decode().rstrip("."))}),
+        names=sorted(names),
+        announced=sorted(_names([page for page in pages if page.slug == "changelog"]) - names),
         denied=dict(remark for page in pages for remark in _denied(page)),
         dropped=_dropped(pages),
         varying=dict(_varying(site)),
     )
+
+
+def _names(pages: list[Page]) -> set[str]:
+    tokens: set[bytes] = set()
+    for page in pages:
+        tokens.update(page.text.encode().translate(_OTHERS_TO_SPACES).split())
+    subcommands = {words for page in pages for words in _SUBCOMMAND.findall(page.text)}
+    return subcommands.union(name for token in tokens for name in _names_in(token.decode().rstrip(".")))
 
 
 def _names_in(token: str) -> Iterator[str]:

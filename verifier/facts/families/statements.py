@@ -7,12 +7,17 @@ from verifier.facts.wording import NUMBER, number_of
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
 
-# key: the page that states it, words to find the sentence by, and the figure in that sentence
-_FIGURES = {
+# key: the page that states it, words to find the sentence by, and the value in that sentence
+_STATED = {
     "behaviour.blocking_exit_code": (
         "hooks",
         "locking error",
         pattern(r"(?i)^exit (?:code )?(\d)\W+(?:means |is )?(?:a )?blocking error"),
+    ),
+    "behaviour.hook_order": (
+        "hooks",
+        "matching hooks",
+        pattern(r"matching hooks run (?:in )?(parallel|sequen\w+)"),
     ),
     "behaviour.first_argument": (
         "skills",
@@ -20,19 +25,26 @@ _FIGURES = {
         pattern(r"`\$(\d)` (?:for|is) the first argument"),
     ),
     "behaviour.import_depth": ("memory", " hops", pattern(rf"depth of ({NUMBER}) hops")),
+    "behaviour.effort.default": (
+        "model-config",
+        "default effort",
+        pattern(r"default effort is `(\w+)` on every"),
+    ),
 }
+_FIGURE = pattern(NUMBER)
 _AGENT_MODEL = pattern(r"(?i)^model: (?:uses )?(inherit|[a-z]+)")
 _AGENT_NAME = pattern(r"(?i)(?:\[tab\] )?([\w-]+)(?: subagent)?")
 _MODEL_NAME = pattern(r"\b[A-Z][a-z]+ \d+(?:\.\d+)?")
 
 
-def _figures(site: Site) -> Extracted:
-    for key, (slug, words, figure) in _FIGURES.items():
+def _stated(site: Site) -> Extracted:
+    for key, (slug, words, form) in _STATED.items():
         if page := site.pages.get(slug):
             for block, run in markdown.texts(block for block in page.blocks if words in block.text):
                 for sentence in markdown.sentences(run.text):
-                    if found := figure.search(markdown.plain(sentence.text)):
-                        yield key, fact(number_of(found[1]), page, block, sentence.text)
+                    if found := form.search(markdown.plain(sentence.text)):
+                        value = number_of(found[1]) if _FIGURE.fullmatch(found[1]) else found[1]
+                        yield key, fact(value, page, block, sentence.text)
 
 
 def _agent_models(page: Page) -> Extracted:
@@ -65,9 +77,22 @@ def _effort_models(page: Page) -> Extracted:
                 yield f"behaviour.effort_models.{level}", fact(sorted(names), page, block)
 
 
+def _memory_files(page: Page) -> Extracted:
+    for block in page.blocks:
+        rows = [" ".join(cell.text for cell in row) for row in block.rows]
+        spans = [span for row in rows if "deprecated" not in row.lower() for span in markdown.code_spans(row)]
+        if "./CLAUDE.md" in spans:
+            names = {span.rpartition("/")[2] for span in spans if span.startswith("./CLAUDE")}
+            yield "behaviour.memory_files", fact(sorted(names), page, block)
+
+
 def _extract(site: Site) -> Extracted:
-    yield from _figures(site)
-    for slug, read in (("sub-agents", _agent_models), ("model-config", _effort_models)):
+    yield from _stated(site)
+    for slug, read in (
+        ("sub-agents", _agent_models),
+        ("model-config", _effort_models),
+        ("memory", _memory_files),
+    ):
         if slug in site.pages:
             yield from read(site.pages[slug])
 

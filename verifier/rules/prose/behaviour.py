@@ -1,0 +1,151 @@
+"""Other statements of behaviour that the facts settle."""
+
+import re
+from collections.abc import Iterator
+
+from verifier.facts.model import Facts
+from verifier.facts.wording import NUMBER, number_of, stems
+from verifier.repo.document import Document
+from verifier.rules.prose import context
+from verifier.rules.prose.passages import Passage
+from verifier.rules.prose.scan import scan
+from verifier.rules.prose.subjects import EVENTS, events_in
+from verifier.rules.rule import Problem, rule
+from verifier.text import listed, pattern
+
+_FIRST_ARGUMENT = pattern(
+    r"(?i)\$(?:ARGUMENTS\[)?(?P<index>\d)\]?(?: is| holds| gets| becomes| for| =| ?[:→(—–-]+| refers to|"
+    r" expands to)?"
+    r" ?(?:the )?first (?:positional )?arg"
+    r"|first (?:positional )?argument(?: is| as| in| with|:| \()(?: available as)? ?\$(?P<after>\d)"
+)
+_OF_SKILLS = pattern(r"(?i)\$ARGUMENTS|skill|slash command|command file|custom command|claude code command")
+_OF_SCRIPTS = pattern(r"(?i)\b(?:scripts?|shell|bash|awk)\b")
+_IMPORT_DEPTH = pattern(
+    rf"(?i)\b(?:depth (?:of |is )?|up to |at most |max(?:imum)? (?:of )?)({NUMBER}) (?:hops|levels)"
+)
+_TIMEOUT = pattern("timeout")
+_TIMEOUT_FIELD = pattern(r"(?i)`timeout`|hook timeouts? (?:is|are)")
+_IN_MILLISECONDS = pattern(r"(?i)\b(?:in |^)(?:milliseconds|ms)\b|\((?:ms|milliseconds)\)")
+_OTHER_TIMEOUTS = pattern(r"(?i)\bseconds|_MS|\b(?:bash|powershell|mcp)\b|tool.input")
+_ONLY_ON_EVENTS = pattern(
+    r"(?i)\b(?P<type>\w+)(?:-based)?(?: type)? hooks? (?:\w+ ){0,2}?"
+    r"(?:only (?:\w+ ){1,2}|(?:work|run|supported|available) only \w+ |limited to )"
+)
+_IN_SEQUENCE = pattern(
+    r"(?i)\b(?:matching hooks|(?:multiple|all|several) (?:matching )?hooks"
+    r"(?: (?:on|for) (?:\w+ ){1,2}event)?|^hooks) "
+    r"(?:run|execute|are (?:run|executed)) (sequentially|one after|in sequence|in (?:the )?order)"
+)
+_HOOKS_RUN = pattern(r"hooks.{0,30} (?:run|execute)")
+_RESTRICTS = pattern(r"hooks?\W{1,3}(?:\w+ ){0,2}(?:only|limited)")
+
+
+def statements(document: Document) -> list[Passage]:
+    scanned = scan(document)
+    dropped = scanned.words.intersection(name.lower() for name in document.facts.vocabulary.dropped)
+    return scanned.wording_at(
+        [
+            *scanned.offsets(("first arg", "first positional", " hops", " levels deep")),
+            *scanned.offsets(("millisecond", "(ms)", " in ms"), _TIMEOUT),
+            *scanned.offsets(("only ", "limited to"), _RESTRICTS, reach=30),
+            *scanned.offsets(("sequen", "one after", " order"), _HOOKS_RUN, reach=50),
+            *scanned.offsets(dropped),
+        ]
+    )
+
+
+@rule(
+    "prose-wrong-behaviour",
+    "error",
+    on=statements,
+    bad={"README.md": "In a Claude Code skill, `$1` is the first argument.\n"},
+    good={"README.md": "In a Claude Code skill, `$0` is the first argument.\n"},
+)
+@context.if_general
+def wrong_behaviour(passage: Passage, facts: Facts) -> Iterator[Problem]:
+    """The text describes behaviour that the docs describe otherwise.
+
+    It covers the numbering of a skill's arguments, the unit of a hook's timeout, the events that a handler
+    type runs on, the order of hooks, the depth of imports, and what the docs say a command no longer does.
+    """
+    if not context.is_negated(passage):
+        for judge in (_first_argument, _timeout_unit, _import_depth, _handler_events, _hook_order, _dropped):
+            yield from judge(passage, facts)
+
+
+def _first_argument(passage: Passage, facts: Facts) -> Iterator[Problem]:
+    key = "behaviour.first_argument"
+    found = _FIRST_ARGUMENT.search(" ".join([*passage.cells[:1], passage.text]).replace("`", ""))
+    if not found or not facts.get(key):
+        return
+    written, actual, near = (
+        f"${found['index'] or found['after']}",
+        f"${facts.value(key)}",
+        " ".join(passage.near),
+    )
+    is_in_a_script = _OF_SCRIPTS.search(near) or passage.block.language in ("bash", "sh")
+    if written != actual and _OF_SKILLS.search(near) and not is_in_a_script:
+        message = f"the first argument is `{actual}`, not `{written}`"
+        yield Problem(passage.span(written), message, f"number the arguments from `{actual}`", key)
+
+
+def _timeout_unit(passage: Passage, facts: Facts) -> Iterator[Problem]:
+    key = "hooks.handler.command.timeout"
+    found = _IN_MILLISECONDS.search(passage.bare)
+    if found and ("timeout" in passage.keys or _TIMEOUT_FIELD.search(passage.text)) and facts.get(key):
+        is_of_hooks = context.topics(passage) == ["hook"] and not context.is_own(passage)
+        if is_of_hooks and not any(map(_OTHER_TIMEOUTS.search, [*passage.near, *passage.headings])):
+            yield Problem(passage.span(found[0]), "a hook's `timeout` is in seconds", "write seconds", key)
+
+
+def _import_depth(passage: Passage, facts: Facts) -> Iterator[Problem]:
+    key = "behaviour.import_depth"
+    found, actual = _IMPORT_DEPTH.search(passage.bare), facts.value(key)
+    if found and actual and number_of(found[1]) != actual and "import" in passage.bare.lower():
+        message = f"imports in CLAUDE.md are followed to a depth of {actual}"
+        yield Problem(passage.span(found[1]), message, f"write {actual}", key, severity="warning")
+
+
+def _handler_events(passage: Passage, facts: Facts) -> Iterator[Problem]:
+    found = _ONLY_ON_EVENTS.search(passage.bare)
+    if found and (named := events_in(passage.bare[found.end() :], facts)) and not context.is_own(passage):
+        kind = found["type"].lower()
+        keys = {event: f"hooks.event.{event}.handler_types" for event in EVENTS.members(facts)}
+        if others := [
+            event for event, key in keys.items() if kind in facts.names(key) and event not in named
+        ]:
+            message = f"`{kind}` hooks also run on {listed(others, most=5)}"
+            yield Problem(passage.span(), message, "drop the restriction", keys[others[0]])
+
+
+def _hook_order(passage: Passage, facts: Facts) -> Iterator[Problem]:
+    key = "behaviour.hook_order"
+    found = _IN_SEQUENCE.search(passage.bare)
+    if (
+        found
+        and facts.value(key) == "parallel"
+        and context.is_about_it(passage)
+        and not context.is_own(passage)
+    ):
+        message = "the hooks that match an event run in parallel, in no order"
+        yield Problem(
+            passage.span(found[1]),
+            message,
+            "put steps that need an order in one hook",
+            key,
+            severity="warning",
+        )
+
+
+def _dropped(passage: Passage, facts: Facts) -> Iterator[Problem]:
+    for name, remark in facts.vocabulary.dropped.items():
+        if not re.search(rf"(?<![\w./~]){re.escape(name)}(?![\w/])", passage.text):
+            continue
+        said = " ".join([passage.bare, *passage.cells])
+        is_aware = remark.version in said or context.is_disowned(passage) or context.is_own(passage)
+        if len(stems(said).intersection(remark.words)) > 1 and not is_aware:
+            message = f"`{name}` no longer does this, as of Claude Code v{remark.version}"
+            yield Problem(
+                passage.span(name), message, "describe what it does now", url=remark.url, severity="warning"
+            )

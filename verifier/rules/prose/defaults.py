@@ -1,0 +1,179 @@
+"""Defaults: "`cleanupPeriodDays` defaults to 20"."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from verifier.facts.model import Facts
+from verifier.repo.document import Document
+from verifier.rules.prose import context
+from verifier.rules.prose.enumerations import name_in
+from verifier.rules.prose.figures import FIGURE, VALUE, Stated
+from verifier.rules.prose.passages import Passage
+from verifier.rules.prose.scan import scan
+from verifier.rules.prose.subjects import EVENTS, HANDLER_TYPES, is_distinctive, key_of, nearest_events
+from verifier.rules.rule import Problem, rule
+from verifier.text import pattern
+
+_STATED = tuple(
+    pattern(source, re.IGNORECASE)
+    for source in (
+        rf"\bdefault(?:s to|ing to|(?: value| timeout| limit)?(?: is| of|:| =)|s:| (?=[`\d])) ?{VALUE}",
+        rf"\bdefault (?:[\w`.-]+ ){{1,6}}?is {VALUE}",
+        rf"(?<![\w.-]){VALUE}`?(?:(?: (?:character|token|byte|line)s?)? by default| \((?:the )?default\)|"
+        r"[ -]default\b)",
+        rf"^by default\b[^.;]{{0,80}}? (?:after|for|is|at) {FIGURE}",
+    )
+)
+_CELL = pattern(rf"{VALUE}[`\"]*(?: \(.*\))?$", re.IGNORECASE)
+_COLUMNS = ("default", "default value", "default timeout")
+_NAME = pattern(r"`([^`]+)`|\b([a-z]+[A-Z][\w.]*\w|[A-Z]+_\w+)")
+_TIMEOUT = pattern(r"(?i)\btime[sd]?[ -]?outs?\b|\bkilled after")
+_CLAUSE_START = pattern(r"; |, (?:and|but|while) ")
+# What a sentence may say in place of the name.
+_DESCRIBED = {
+    "env.BASH_DEFAULT_TIMEOUT_MS": r"(?!.*(?:hook|max))(?=.*\bbash (?:tool|command|timeout)).*\btimes? ?out",
+    "env.MAX_MCP_OUTPUT_TOKENS": r"(?!.*warn)(?=.*\bmcp\b)(?=.*\b(?:output|respons|result)).*\btokens\b",
+    "settings.cleanupPeriodDays": r"(?=.*\btranscripts\b)(?=.*\b(?:kept|keeps|retain|delet|clean)).*\bdays\b",
+    "behaviour.effort": r"(?!.*(?:opus|sonnet|fable|agent|skill|plan|subscri))(?=.*\beffort\b)",
+    "agents.field.model": (
+        r".*(?:sub-?agents? (?:\w+ ){0,2}default to|default (?:sub-?agent model|model \w+ (?:a )?sub-?agent))"
+    ),
+}
+_CHOICES = {
+    "agents.field.model.default": "models.aliases",
+    "behaviour.effort.default": "models.effort_levels",
+}
+_CUE_WORDS = frozenset(
+    {"timeout", "timeouts", "times", "time", "transcripts", "tokens", "model", "subagents", "effort"}
+)
+
+
+class Default(Struct, frozen=True):
+    passage: Passage
+    name: str  # as the message shows it
+    keys: list[str]  # the facts that it may mean, likeliest first
+    stated: Stated
+    is_certain: bool = False
+
+
+def defaults(document: Document) -> list[Default]:
+    scanned = scan(document)
+    names = scanned.words & document.facts.derived(_names_with_defaults)
+    passages = scanned.wording_at(scanned.near(scanned.offsets(["default"]), names))
+    read = (_default(passage, stated) for passage in passages for passage, stated in _statements(passage))
+    return [default for default in read if default]
+
+
+def _names_with_defaults(facts: Facts) -> frozenset[str]:
+    parts = [key.split(".")[1:-1] for key in facts.facts if key.endswith(".default")]
+    names = {name[-1] if is_distinctive(name[-1]) else name[0] for name in parts if name} - {"field"}
+    return _CUE_WORDS.union(name.lower() for name in (*names, *facts.vocabulary.varying))
+
+
+def _statements(passage: Passage) -> Iterator[tuple[Passage, Stated]]:
+    """The defaults that a sentence states; for the header of a column of defaults, its cells'."""
+    if passage.text.lower() in _COLUMNS:
+        cells = scan(passage.document).below(passage)
+        yield from ((cell, Stated.of(found)) for cell in cells if (found := _CELL.match(cell.text)))
+    values = (Stated.of(found) for form in _STATED for found in form.finditer(passage.text))
+    yield from ((passage, stated) for stated in {stated.start: stated for stated in values}.values())
+
+
+def _default(passage: Passage, stated: Stated) -> Default | None:
+    """What the value is the default of: the nearest name before it, or else its row's."""
+    clause = _CLAUSE_START.split(passage.text[: stated.start])[-1]
+    if context.is_conditional(passage.text[stated.end :]) or context.is_our_choice(clause):
+        return None
+    for name in [*(name_in(code or word) for code, word in reversed(_NAME.findall(clause))), *passage.keys]:
+        if key := key_of(name, passage):
+            return Default(passage, f"`{name}`", [f"{key}.default"], stated, is_distinctive(name))
+        if is_distinctive(name) and not any(
+            s.accepts(name, passage.document.facts) for s in (EVENTS, HANDLER_TYPES)
+        ):
+            return None
+    for key, described in _DESCRIBED.items():
+        if re.match(described, passage.bare.lower()):
+            return Default(passage, f"`{key.rpartition('.')[2]}`", [f"{key}.default"], stated)
+    return _hook_timeout(passage, stated, clause) if stated.is_number else None
+
+
+def _hook_timeout(passage: Passage, stated: Stated, clause: str) -> Default | None:
+    """It depends on the handler type, and on the event."""
+    facts = passage.document.facts
+    is_a_timeout = _TIMEOUT.search(" ".join([passage.bare, passage.column, *passage.keys]))
+    if not is_a_timeout or "hook" not in context.topics(passage):
+        return None
+    types = HANDLER_TYPES.members(facts)
+    texts = (_CLAUSE_START.split(clause + passage.text[stated.start :])[0], *passage.surroundings[:-1])
+    in_each = (
+        [name for name in types if re.search(rf"(?i)\b{name.replace('_', '.')}\b", text)] for text in texts
+    )
+    named = next(filter(None, in_each), [])
+    by_event = [key for event in nearest_events(passage) if facts.get(key := f"hooks.event.{event}.timeout")]
+    keys = by_event + [f"hooks.handler.{name}.timeout" for name in named or types[:1]]
+    name = (
+        "the timeout of this event's hooks" if by_event else f"the timeout of `{[*named, *types][0]}` hooks"
+    )
+    return Default(passage, name, keys, stated, is_certain=len(named) == 1) if types else None
+
+
+@rule(
+    "prose-wrong-default",
+    "error",
+    on=defaults,
+    bad={"README.md": "In Claude Code, `cleanupPeriodDays` defaults to 7.\n"},
+    good={"README.md": "In Claude Code, we set `cleanupPeriodDays` to 7.\n"},
+)
+def wrong_default(default: Default, facts: Facts) -> Iterator[Problem]:
+    """The text gives a default that differs from the one in the docs.
+
+    It covers variables, settings, front matter fields and hook timeouts, in any unit. A default for a
+    named release or under a condition is left alone, and so is a value that the writer chose.
+    """
+    problem = _against_a_fact(default, facts) or _against_a_formula(default, facts)
+    passage = default.passage
+    if problem and context.is_general(passage) and not (context.is_own(passage) and not _is_plain(default)):
+        yield problem
+
+
+def _is_plain(default: Default) -> bool:
+    """Whether it is Claude Code's default even in text on the repository, whose tables show its own."""
+    return default.is_certain and not default.passage.row and default.name.startswith("`")
+
+
+def _against_a_fact(default: Default, facts: Facts) -> Problem | None:
+    stated, key = default.stated, default.keys[0]
+    choices = facts.names(_CHOICES.get(key) or key.removesuffix("default") + "values")
+    if not all(stated.contradicts(facts.value(each), choices - {"default"}) for each in default.keys):
+        return None
+    actual = facts.value(key)
+    shown = (
+        f"{actual} seconds"
+        if key.startswith("hooks.")
+        else f"`{actual if isinstance(actual, str) else str(actual).lower()}`"
+    )
+    is_certain = default.is_certain or (
+        key.startswith("agents.") and context.names_claude_code(default.passage)
+    )
+    return Problem(
+        default.passage.span(stated.written),
+        f"{default.name} defaults to {shown}, not {stated.written} {stated.unit}".rstrip(),
+        f"write {shown}",
+        key,
+        severity=None if is_certain and not context.is_own(default.passage) else "warning",
+    )
+
+
+def _against_a_formula(default: Default, facts: Facts) -> Problem | None:
+    stated, varying = default.stated, facts.vocabulary.varying.get(default.name.strip("`"))
+    if not varying or not stated.is_number or facts.get(default.keys[0]):
+        return None
+    if any(f"{reading:.0f}" in varying.words for reading in stated.readings()):
+        return None
+    message = f"{default.name} has no fixed default, and the docs give no figure of {stated.written}"
+    at = default.passage.span(stated.written)
+    return Problem(
+        at, message, "describe it as the docs do, or link to them", url=varying.url, severity="warning"
+    )

@@ -1,0 +1,210 @@
+"""Which set of names a list gives, and whether it is meant as the whole of it."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from verifier import markdown
+from verifier.facts.model import Facts
+from verifier.repo.document import Document
+from verifier.rules.prose import context
+from verifier.rules.prose.enumerations import Enumeration, lists_at, series_in
+from verifier.rules.prose.nouns import Noun, nouns_in
+from verifier.rules.prose.scan import Scan, scan
+from verifier.rules.prose.subjects import (
+    EVENTS,
+    HANDLER_TYPES,
+    SEQUENCES,
+    SUBJECTS,
+    Subject,
+    is_distinctive,
+    values_of,
+)
+from verifier.text import pattern
+
+Extent = Literal["some", "implied", "all"]
+
+# Words that lead to a list whose members are ordinary words.
+_NOUN_CUES = (
+    "hook event", "hook type", "handler type", "of hook", "` hooks", "permission mode", "effort", "built-in ",
+    "front matter", "frontmatter", "model alias", "transport", "osc ", "matcher", "`type`", "`source`",
+    "`reason`",
+)  # fmt: skip
+_SERIES_NEARBY = pattern(
+    r"[`\"*)](?:, | or | and |, or |, and | ?\\?[|/] ?)\**[`\"]|\w\\?\|\w|"
+    r"\w(?:, | or | and | \| )\w+(?: \d+)?(?:[,.)\n]| \||$)"
+)
+_LIST_FOLLOWS = pattern(r"[^\n]{0,100}\n+(?:[^\n]{1,200}\n+)?(?: *(?:[-*]|\d+\.) [`*]|\|)")
+_ENTRY_OPENING = pattern(r"\n[ >]*(?:[-*+]|\d+\.|\|(?: *\d+ *\|)?) *[*`$\[]*$")
+_WORDS = pattern(r"[\w/-]+")
+
+_NEUTRAL = pattern(
+    r"(?i)\W*(?:(?:the|all|of|only|an?|its|these|following|supported|available|valid|allowed|accepted|"
+    r"possible|official|real|full|complete|list|set|current|documented|built-?in|different|claude|code|s|"
+    r"has|supports|provides|offers|fires|there|here|are|is|exactly|just|every|accepts|allows|takes|can|be|"
+    r"must|may|one|either|in|to|\d+|two|three|four|five|six|seven|eight|nine|ten|hooks?|handler|skills?|"
+    r"subagents?|md|front|matter|frontmatter|yaml|mcp|reference|overview|comes?|exist|values?|options?|"
+    r"choices|currently|field|setting|flag|key|string|enum|and|optional|for)\b\W*)*+"
+)
+_LINKS_NOUN_TO_LIST = pattern(
+    r"(?i)(?:\W+(?:in|of|for|that|claude|code|skill|md|supports|has|accepts|are|is|can|must|be|one|either|"
+    r"include|includes|including|such|as|like|e\.g|example|supported|available|allowed|exist|only|the|"
+    r"following)\b){0,7}\W*"
+)
+_SAYS_SOME = pattern(
+    r"(?i)\b(?:such as|e\.g|examples?|for instance|includ(?:e|es|ing)|like|some|among|common(?:ly)?|"
+    r"typical(?:ly)?|usual(?:ly)?|most|main|major|core|useful|important|popular|recommended|etc|others?|more|"
+    r"several|few|partial|subset|selected|basic|essential|primary|relevant|required|need|often|not)\b|"
+    r"\.\.\.|…"
+)
+_SAYS_ALL = pattern(
+    r"(?i)\b(?:all|only|complete|full|every|exactly|either|one of|must be|valid|allowed|set is|are$)"
+)
+_SAYS_THESE = pattern(
+    r"(?i)\b(?:are|supported|available|possible|accepted|accepts|supports|takes|has|can be|values|options)\b"
+)
+_GIVES_VALUES = pattern(
+    r"(?i)\b(?:values?|options|choices|one of|either|accepts|takes|(?:can|must|may) be)\b\W*(?:are\W*)?$"
+)
+_RESTRICTED = pattern(r"(?i) ?(?:for|on|in|when|with|if|are|is|\(?only)\b(?! claude code)")
+_CLAUSE_END = pattern(r"[;:.—#] ")
+_SUPPORTED_HOOKS = pattern(r"(?i)claude code (?:only |currently )*(?:supports|has|runs)(?: only)? $")
+
+
+class Listing(Struct, frozen=True):
+    enumeration: Enumeration
+    subject: Subject
+    extent: Extent
+    is_named: bool  # the words say which set it is; otherwise only its members do
+
+
+def listings(document: Document) -> list[Listing]:
+    found = (_by_key(each) or _by_noun(each) or _by_members(each) for each in _enumerations(scan(document)))
+    return [listing for listing in found if listing]
+
+
+def _landmarks(facts: Facts) -> frozenset[str]:
+    """The names that no list could hold by chance, and the keys that take a closed set of values."""
+    keys = [key for key in facts.facts if key.endswith(".values")]
+    names = {key.split(".")[-2] for key in keys}.union(*map(facts.names, [*keys, *(s.key for s in SUBJECTS)]))
+    return frozenset(
+        name.rpartition(".")[2].lower() for name in names if is_distinctive(name.rpartition(".")[2])
+    )
+
+
+def _enumerations(scanned: Scan) -> Iterator[Enumeration]:
+    text = scanned.folded
+    landmarks = scanned.words & scanned.document.facts.derived(_landmarks)
+    named, nouns = list(scanned.offsets(landmarks)), list(scanned.offsets(_NOUN_CUES))
+    windows = ((max(offset - 20, 0), offset + 160) for offset in (*named, *nouns))
+    series = {found.start() for window in windows for found in _SERIES_NEARBY.finditer(text, *window)}
+    for passage in scanned.wording_at(series):
+        yield from series_in(passage)
+    entries = [offset for offset in named if _ENTRY_OPENING.search(text, max(offset - 24, 0), offset)]
+    entries += [found.end() for offset in nouns if (found := _LIST_FOLLOWS.match(text, offset))]
+    indexes = {scanned.index_at(offset) for offset in entries} - {-1}
+    for index in sorted({scanned.list_starts[index] for index in indexes}):
+        yield from lists_at(scanned, index)
+
+
+def _share(enumeration: Enumeration, subject: Subject) -> float:
+    facts = enumeration.passage.document.facts
+    return sum(subject.accepts(item.name, facts) for item in enumeration.items) / len(enumeration.items)
+
+
+def _by_key(enumeration: Enumeration) -> Listing | None:
+    """The values of a key: "`effort` accepts ...", or a list in the key's row."""
+    passage, intro = enumeration.passage, enumeration.intro
+    if not enumeration.is_inline and not intro.endswith(":"):
+        return None
+    spelled = [word for word in _WORDS.findall(intro) if is_distinctive(word) or word == "matcher"]
+    keys = passage.keys if enumeration.is_inline else []
+    for name in [*markdown.code_spans(intro)[-1:], *reversed(spelled[-2:]), *keys]:
+        if subject := values_of(name, passage):
+            after_name = intro.rpartition(name)[2].rstrip(": ")
+            clause = _CLAUSE_END.split(after_name + " ")[-1].strip()
+            is_plain = bool(_NEUTRAL.fullmatch(_without_events(clause, passage.document.facts)))
+            share = _share(enumeration, subject)
+            is_sure = share if subject is HANDLER_TYPES else _GIVES_VALUES.search(intro) or share
+            if share >= 0.5 or (is_plain and is_sure):
+                extent = (
+                    _extent(enumeration, clause, "implied") if is_plain or intro.endswith(": ") else "some"
+                )
+                return Listing(enumeration, subject, extent, is_named=True)
+    return None
+
+
+def _without_events(words: str, facts: Facts) -> str:
+    return " ".join(word for word in _WORDS.findall(words) if not EVENTS.accepts(word, facts))
+
+
+def _by_noun(enumeration: Enumeration) -> Listing | None:
+    """A list after its noun. Of the subjects that the noun may mean, the members decide."""
+    intro = _CLAUSE_END.split(enumeration.intro.replace("`", "").rstrip(": "))[-1]
+    if _share(enumeration, HANDLER_TYPES) >= 0.5 and enumeration.rest.startswith(" hook"):
+        is_total = _SUPPORTED_HOOKS.search(intro + " ")
+        return Listing(
+            enumeration, HANDLER_TYPES, _extent(enumeration, intro, "some") if is_total else "some", True
+        )
+    nouns = [noun for noun in nouns_in(intro) if _introduces(noun, intro, enumeration)]
+    if not nouns:
+        return None
+    topics = context.topics(enumeration.passage)[:1]
+    noun = max(nouns, key=lambda noun: (_share(enumeration, noun.subject), noun.subject.topic in topics))
+    is_meant = noun.subject is SEQUENCES or (
+        context.is_about_it(enumeration.passage) and (noun.is_full or noun.subject.topic in topics)
+    )
+    # "A model alias (`opus`, `sonnet`)" shows examples, where "the type is either ..." gives them all.
+    is_whole = noun.is_plural or bool(_GIVES_VALUES.search(intro))
+    is_plain = bool(_NEUTRAL.fullmatch(f"{intro[: noun.start]} {intro[noun.end :]}"))
+    extent = _extent(enumeration, intro, "some") if is_meant and is_whole and is_plain else "some"
+    return Listing(enumeration, noun.subject, extent, noun.is_full)
+
+
+def _introduces(noun: Noun, intro: str, enumeration: Enumeration) -> bool:
+    if enumeration.is_inline and not _LINKS_NOUN_TO_LIST.fullmatch(intro, noun.end):
+        return False
+    share = _share(enumeration, noun.subject)
+    if noun.is_full:
+        return share > 0 or _is_foreign_set(enumeration, noun.subject)
+    return share == 1 or (
+        share >= 0.5 and noun.subject.topic in ("", *context.topics(enumeration.passage)[:1])
+    )
+
+
+def _is_foreign_set(enumeration: Enumeration, subject: Subject) -> bool:
+    """A list with no true member is judged only where it is plainly given as Claude Code's."""
+    is_code = all(item.is_code and subject.fits(item.name) for item in enumeration.items)
+    is_another = any(_share(enumeration, other) for other in (EVENTS, HANDLER_TYPES))
+    return subject.is_closed and is_code and not is_another and context.names_claude_code(enumeration.passage)
+
+
+def _by_members(enumeration: Enumeration) -> Listing | None:
+    """A list that mostly holds one subject's unmistakable names."""
+    facts, items = enumeration.passage.document.facts, enumeration.items
+    if _share(enumeration, SEQUENCES) == 1 and "terminalSequence" in enumeration.intro:
+        words = enumeration.intro.partition("terminalSequence")[2]
+        return Listing(
+            enumeration,
+            SEQUENCES,
+            _extent(enumeration, words, "some") if _NEUTRAL.fullmatch(words) else "some",
+            True,
+        )
+    in_header = [noun.subject for noun in nouns_in(enumeration.header)] if enumeration.header else []
+    for subject in SUBJECTS:
+        members = [item.name for item in items if subject.accepts(item.name, facts)]
+        is_enough = len(members) >= (1 if subject in in_header else 3) and len(members) * 2 >= len(items)
+        if is_enough and any(map(is_distinctive, members)):
+            return Listing(enumeration, subject, "some", is_named=False)
+    return None
+
+
+def _extent(enumeration: Enumeration, intro: str, otherwise: Extent) -> Extent:
+    passage, rest = enumeration.passage, enumeration.rest
+    around = rest[:40].partition("(")[0] if enumeration.is_inline else " ".join(passage.introductions[:1])
+    if _SAYS_SOME.search(f"{intro} {passage.column} {around}") or _RESTRICTED.match(rest):
+        return "some"
+    if _SAYS_ALL.search(intro):
+        return "all"
+    return "implied" if _SAYS_THESE.search(intro) else otherwise

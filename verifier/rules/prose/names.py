@@ -1,0 +1,194 @@
+"""Names that do not exist, were removed, or that the docs deny."""
+
+from collections.abc import Iterator
+
+from verifier.facts.model import Facts
+from verifier.findings import Severity
+from verifier.repo.document import Document
+from verifier.repo.source import Span
+from verifier.rules.prose import context, spotting
+from verifier.rules.prose.invocations import invoked
+from verifier.rules.prose.mentions import Mention, is_known, is_of_another_kind, is_the_repositorys
+from verifier.rules.prose.scan import scan
+from verifier.rules.prose.subjects import PATHS, SUBCOMMANDS, SUBJECTS, VARIABLES, Subject, is_distinctive
+from verifier.rules.prose.variables import variables
+from verifier.rules.rule import Problem, rule
+from verifier.text import closest, listed, pattern
+
+_PART_OF_A_NAME = pattern(r"[\w/-]|\.\w")
+_SHORT_SET = 8
+
+
+def strangers(document: Document) -> list[list[Mention]]:
+    """The names that the text vouches for and that neither the docs nor the repository have, by sentence."""
+    groups: dict[tuple[int, bool], dict[str, Mention]] = {}
+    for read in (
+        invoked,
+        variables,
+        spotting.listed,
+        spotting.typed,
+        spotting.assigned,
+        spotting.forgotten,
+        spotting.paths,
+    ):
+        for mention in filter(_is_stranger, read(document)):
+            group = groups.setdefault((mention.passage.start, mention.subject.is_closed), {})
+            if all(other.subject.key == mention.subject.key for other in group.values()):
+                group.setdefault(mention.name, mention)
+    return [list(group.values()) for group in groups.values()]
+
+
+def _is_stranger(mention: Mention) -> bool:
+    passage, document = mention.passage, mention.passage.document
+    return not (
+        is_known(mention.subject, mention.name, document.facts)
+        or mention.name in document.facts.vocabulary.denied
+        or is_of_another_kind(mention)
+        or not (passage.is_code or scan(document).is_guide)
+        or not context.is_current(passage)
+        or context.is_disowned(passage)
+        or is_the_repositorys(mention.subject, mention.name, document)
+    )
+
+
+def _absence(mentions: list[Mention], facts: Facts, message: str, severity: Severity) -> Problem:
+    first = mentions[0]
+    members = first.subject.members(facts)
+    if meant := closest(first.name, members, 0.85):
+        help = f"did you mean `{meant}`?"
+    elif len(members) <= _SHORT_SET:
+        help = f"the docs have {listed(members)}"
+    else:
+        help = "use one that the docs list, or say that this one is not Claude Code's"
+    return Problem(first.at, message, help, first.subject.key, severity=severity, by_absence=True)
+
+
+@rule(
+    "prose-invalid-name",
+    "error",
+    on=strangers,
+    bad={"README.md": "Claude Code fires the `PreCommit` hook event before a commit.\n"},
+    good={"README.md": "Claude Code fires the `PreToolUse` hook event before a commit.\n"},
+)
+def invalid_name(mentions: list[Mention], facts: Facts) -> Iterator[Problem]:
+    """The text names a hook event, handler type, mode or value that does not exist.
+
+    The docs list these sets in full, so whoever copies the name gets a hook that never runs or a value
+    that is refused. Denials, examples labelled as wrong and other products' names are left alone.
+    """
+    first, names = mentions[0], listed((mention.name for mention in mentions), "or")
+    if first.subject.is_closed:
+        message = f"Claude Code has no such {first.subject.noun} as {names}"
+        yield _absence(mentions, facts, message, "error" if first.is_certain else "warning")
+
+
+@rule(
+    "prose-unknown-name",
+    "warning",
+    on=strangers,
+    bad={"README.md": "Claude Code sets `$CLAUDE_TOOL_NAME` for each hook.\n"},
+    good={"README.md": "Claude Code sets `$CLAUDE_PROJECT_DIR` for each hook.\n"},
+)
+def unknown_name(mentions: list[Mention], facts: Facts) -> Iterator[Problem]:
+    """The text gives a variable, flag, command, setting, field or path as Claude Code's; the docs have none.
+
+    Absence alone is not enough: the words around the name must attribute it to Claude Code, and the
+    repository must have no code, command or file of that name. An undocumented name may still work,
+    which is why this is a warning; saying "undocumented" beside it silences the rule.
+    """
+    subject, names = mentions[0].subject, listed((mention.name for mention in mentions), "or")
+    if not subject.is_closed:
+        effect = ", so `claude` would take it as a prompt" if subject is SUBCOMMANDS else ""
+        yield _absence(mentions, facts, f"the docs have no {subject.noun} {names}{effect}", "warning")
+
+
+def _occurrences(document: Document, subject: Subject, name: str) -> Iterator[Mention]:
+    """Where a guide gives `name` as something that works."""
+    text, scanned = document.text, scan(document)
+    for start in scanned.offsets([name.lower()]):
+        end = start + len(name)
+        is_part = _PART_OF_A_NAME.match(text[max(start - 1, 0) : start]) or _PART_OF_A_NAME.match(text, end)
+        passage = scanned.at(start) if text[start:end] == name and not is_part else None
+        if not passage or passage.is_json or passage.block.kind == "heading":
+            continue
+        if context.is_current(passage) and not context.is_disowned(passage):
+            yield Mention(subject, name, Span(start, end), passage)
+
+
+def _retired_names(facts: Facts) -> list[tuple[Subject, str]]:
+    return [
+        (subject, name)
+        for subject in SUBJECTS
+        for name in subject.members(facts)
+        if is_distinctive(name) and facts.value(f"{subject.each}{name}.status") == "removed"
+    ]
+
+
+def removed(document: Document) -> list[Mention]:
+    return [
+        mention
+        for subject, name in document.facts.derived(_retired_names)
+        if name.lower() in scan(document).words
+        for mention in _occurrences(document, subject, name)
+        if subject is VARIABLES
+        or not (context.is_own(mention.passage) or is_the_repositorys(subject, name, document))
+    ]
+
+
+@rule(
+    "prose-removed-name",
+    "error",
+    on=removed,
+    bad={"README.md": "In Claude Code, type `/vim` to edit as in Vim.\n"},
+    good={"README.md": "In Claude Code, type `/config` to edit as in Vim.\n"},
+)
+def removed_name(mention: Mention, facts: Facts) -> Iterator[Problem]:
+    """The text recommends a command, flag, variable or setting that the docs mark as removed.
+
+    Text that says it was removed, or speaks of an earlier release, is left alone.
+    """
+    key = mention.subject.each + mention.name
+    version, replacement = facts.value(f"{key}.removed_in"), facts.value(f"{key}.replacement")
+    yield Problem(
+        mention.at,
+        f"`{mention.name}` was removed from Claude Code" + (f" in v{version}" if version else ""),
+        f"write `{replacement}`" if replacement else "take it out, or say that it was removed",
+        f"{key}.status",
+    )
+
+
+def denied(document: Document) -> list[Mention]:
+    found = [
+        mention
+        for name in document.facts.vocabulary.denied
+        for mention in _occurrences(document, VARIABLES if VARIABLES.fits(name) else PATHS, name)
+    ]
+    return [mention for mention in found if mention.subject is PATHS or _is_relied_on(mention)]
+
+
+def _is_relied_on(mention: Mention) -> bool:
+    """A repository is free to define a variable of its own by that name."""
+    passage = mention.passage
+    is_attributed = context.names_claude_code(passage) and not context.is_own(passage)
+    return is_attributed and not is_the_repositorys(VARIABLES, mention.name, passage.document)
+
+
+@rule(
+    "prose-denied-name",
+    "error",
+    on=denied,
+    bad={"README.md": "Claude Code reads your MCP servers from `~/.claude/mcp.json`.\n"},
+    good={"README.md": "Claude Code reads your MCP servers from `~/.claude.json`.\n"},
+)
+def denied_name(mention: Mention, facts: Facts) -> Iterator[Problem]:
+    """The text relies on a path or variable that the docs say Claude Code does not read.
+
+    These are the wrong guesses common enough for the docs to name them.
+    """
+    yield Problem(
+        mention.at,
+        f"the docs say that Claude Code does not read `{mention.name}`",
+        "use what the linked section gives in its place",
+        url=facts.vocabulary.denied[mention.name].url,
+        severity=None if context.names_claude_code(mention.passage) else "warning",
+    )

@@ -1,0 +1,125 @@
+"""The unit that prose rules read: a sentence, or a line of code, with what stands around it."""
+
+from functools import cached_property
+
+from verifier import markdown
+from verifier.markdown import Block, Cell
+from verifier.repo.document import Document
+from verifier.repo.source import Span
+from verifier.text import pattern
+
+LONGEST = 1200  # nothing longer is a sentence, and no pattern need be quick on more
+
+_JSON = frozenset({"json", "jsonc", "json5"})
+_SHELL_OR_YAML = frozenset({"", "text", "txt", "bash", "sh", "shell", "zsh", "console", "yaml", "yml"})
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_OPENING_NAME = pattern(r"\W{0,4}?(`[^`]{1,80}`|[\w.$/-]{1,60}(?= ?(?:[:(—–]|- |$)))")
+_NAME_IN_CODE = pattern(r"[\s#-]*\"?([\w.-]+)\"?[:=]")
+
+
+def shown(text: str) -> str:
+    """Inline Markdown as a reader sees it, backticks kept."""
+    plain = markdown.plain(text[:LONGEST])
+    return plain if plain.isascii() else plain.translate(_STRAIGHT_QUOTES)
+
+
+def opening_name(text: str) -> str:
+    """The name that a cell, item or heading is about: `timeout` for "`timeout` (number): ..."."""
+    found = _OPENING_NAME.match(shown(text[:200]))
+    return found[1].strip("`") if found else ""
+
+
+class Passage:
+    """`leads` are the blocks that introduce its own, nearest first. `run` is its paragraph or cell."""
+
+    def __init__(
+        self,
+        document: Document,
+        block: Block,
+        leads: list[Block],
+        run: Cell,
+        own: Cell,
+        row: tuple[Cell, ...],
+    ) -> None:
+        self.document, self.block, self.leads, self.run, self.row = document, block, leads, run, row
+        self.start, self.raw = own.start, own.text
+        self.is_code = block.kind == "code"
+        self.is_json = block.language in _JSON  # which the rules on config read
+        self.may_be_shell = block.language in _SHELL_OR_YAML
+        # Prose, or a line of a fence whose comment may explain Claude Code.
+        self.is_wording = not self.is_code or (self.may_be_shell and "#" in self.raw)
+
+    @cached_property
+    def text(self) -> str:
+        return self.raw.strip() if self.is_code else shown(self.raw)
+
+    @cached_property
+    def bare(self) -> str:
+        return self.text.replace("`", "")
+
+    @cached_property
+    def before(self) -> str:
+        """What precedes it in its paragraph; in code, the comment above it."""
+        earlier = self.run.text[: self.start - self.run.start][-LONGEST // 2 :]
+        if not self.is_code:
+            return shown(earlier)
+        lines = earlier.rpartition("\n\n")[2].split("\n")
+        return next((line for line in reversed(lines) if line.lstrip().startswith(("#", "//"))), "")
+
+    @cached_property
+    def after(self) -> str:
+        """The next sentence of its paragraph."""
+        rest = self.run.text[self.start + len(self.raw) - self.run.start :][:LONGEST]
+        return "" if self.is_code else shown(markdown.sentences(rest)[0].text)
+
+    @cached_property
+    def column(self) -> str:
+        """The header of its column."""
+        return shown(self.block.rows[0][self.row.index(self.run)].text) if self.row else ""
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """The other cells of its row."""
+        return [shown(cell.text) for cell in self.row if cell is not self.run]
+
+    @cached_property
+    def introductions(self) -> list[str]:
+        return [shown(lead.text[-LONGEST // 3 :]) for lead in self.leads]
+
+    @cached_property
+    def headings(self) -> list[str]:
+        return [shown(heading.text) for heading in self.block.headings()]
+
+    @property
+    def title(self) -> str:
+        """The opening of its document, which in plain text stands in for a heading."""
+        return shown(self.document.blocks[0].text[:200])
+
+    @cached_property
+    def near(self) -> list[str]:
+        """Its own words, and then those around it, as far as its heading."""
+        header = " | ".join(shown(cell.text) for cell in self.block.rows[0]) if self.row else ""
+        around = [self.column, *self.cells[:1], self.before, header, *self.introductions, *self.headings[:1]]
+        return [self.text, *filter(None, around)]
+
+    @cached_property
+    def surroundings(self) -> list[str]:
+        return [*self.near, *self.headings[1:], self.document.path]
+
+    @cached_property
+    def keys(self) -> list[str]:
+        """The names that it may describe without repeating them: its row's, its item's, its heading's."""
+        if self.is_code:
+            found = _NAME_IN_CODE.match(self.raw)
+            return [found[1]] if found else []
+        cells = [cell.text for cell in self.row[:2] if cell.start < self.run.start]
+        items = [block.text for block in (self.block, *self.leads) if block.kind == "item"]
+        names = map(opening_name, cells or [*items, *self.headings[:1]])
+        return [name for name in names if name]
+
+    def span(self, words: str = "") -> Span:
+        """Where `words` stand in it; where markup or a line break hides them, their first word."""
+        for wanted in (words, words.partition(" ")[0]):
+            if wanted and (index := self.raw.find(wanted)) >= 0:
+                return Span(self.start + index, self.start + index + len(wanted))
+        return Span(self.start, self.start + len(self.raw))

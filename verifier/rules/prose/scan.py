@@ -1,0 +1,168 @@
+"""Find the passages worth reading. Most documents have none, and are never parsed."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from verifier import markdown
+from verifier.markdown import Block, Cell
+from verifier.repo.document import Document
+from verifier.rules.prose.passages import LONGEST, Passage
+from verifier.text import one_byte_per_character, pattern
+
+_LINE = pattern(r"[^\n]+")
+_SIGNS = ("claude code", "claude-code", "tooluse", ".claude/settings", "claude_code")
+_SMALL_WORDS = (" the ", " and ", " to ", " for ", " with ", " of ")
+_SAMPLE = 8000  # enough of a document to tell its language by
+_SHORT = 2000
+_LETTERS_TO_A_SMALL_WORD = 400  # English has one in about 50, and a cheat sheet one in 200
+_WORD_BYTES = b"abcdefghijklmnopqrstuvwxyz0123456789_-/"
+_OTHERS_TO_SPACES = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
+
+
+class Scan:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._units: dict[int, list[Cell]] = {}
+        self._passages: dict[int, Passage] = {}
+
+    @cached_property
+    def folded(self) -> str:
+        """The text in lower case, with the same offsets."""
+        return one_byte_per_character(self.document.text).lower().decode()
+
+    @cached_property
+    def is_guide(self) -> bool:
+        """Whether its sentences can be read: its body is about Claude Code, and in English."""
+        front_matter = self.document.front_matter_span
+        body = self.folded[front_matter.end if front_matter else 0 :]
+        if not any(sign in body for sign in _SIGNS):
+            return False
+        sample = body[max(len(body) - _SAMPLE, 0) // 2 :][:_SAMPLE]
+        return len(body) < _SHORT or sum(map(sample.count, _SMALL_WORDS)) * _LETTERS_TO_A_SMALL_WORD > len(
+            sample
+        )
+
+    @cached_property
+    def _flowed(self) -> str:
+        return self.folded.replace("\n", " ")
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Each word of a guide in lower case, for finding which of many names it has."""
+        text = self.folded.encode().translate(_OTHERS_TO_SPACES).decode() if self.is_guide else ""
+        return frozenset(text.split())
+
+    def offsets(
+        self, cues: Iterable[str], nearby: re.Pattern[str] | None = None, reach: int = 120
+    ) -> Iterator[int]:
+        """Where a guide has a cue, in lower case, with `nearby` within reach of it."""
+        for cue in cues if self.is_guide else ():
+            text = self._flowed
+            offset = text.find(cue)
+            while offset >= 0:
+                if not nearby or nearby.search(text, max(offset - reach, 0), offset + len(cue) + reach):
+                    yield offset
+                offset = text.find(cue, offset + len(cue))
+
+    def near(self, offsets: Iterable[int], cues: Iterable[str], reach: int = 400) -> Iterator[int]:
+        """Those of `offsets` that have a cue within reach."""
+        others: list[int] | None = None
+        for offset in offsets:
+            others = sorted(self.offsets(cues)) if others is None else others
+            index = bisect_left(others, offset - reach)
+            if index < len(others) and others[index] < offset + reach:
+                yield offset
+
+    def sentences(
+        self, cues: Iterable[str], nearby: re.Pattern[str] | None = None, reach: int = 120
+    ) -> list[Passage]:
+        return self.wording_at(self.offsets(cues, nearby, reach))
+
+    def wording_at(self, offsets: Iterable[int]) -> list[Passage]:
+        return [
+            passage
+            for passage in dict.fromkeys(map(self.at, sorted(offsets)))
+            if passage and passage.is_wording
+        ]
+
+    def at(self, offset: int) -> Passage | None:
+        block = self.block_at(offset)
+        if block is None or block.kind == "html":
+            return None
+        row, run = _run_at(block, offset)
+        units = self._units.get(run.start) or self._units.setdefault(run.start, _units(block, run))
+        index = bisect_right(units, offset, key=lambda unit: unit.start) - 1
+        if index < 0 or len((unit := units[index]).text) > LONGEST:
+            return None
+        if unit.start not in self._passages:
+            self._passages[unit.start] = Passage(self.document, block, self.leads(block), run, unit, row)
+        return self._passages[unit.start]
+
+    def below(self, header: Passage) -> list[Passage]:
+        """The cells of the column that `header` heads; none if it is no header."""
+        if not header.row or header.row is not header.block.rows[0]:
+            return []
+        column = header.row.index(header.run)
+        return self.wording_at(row[column].start for row in header.block.rows[1:] if row[column].text)
+
+    def index_at(self, offset: int) -> int:
+        """The index of the last block that starts by `offset`."""
+        return bisect_right(self.document.blocks, offset, key=lambda block: block.start) - 1
+
+    def block_at(self, offset: int) -> Block | None:
+        index = self.index_at(offset)
+        return block if index >= 0 and offset < (block := self.document.blocks[index]).end else None
+
+    @cached_property
+    def list_starts(self) -> list[int]:
+        """For each block, the index of the first item of its list; for any but an item, its own."""
+        starts: list[int] = []
+        by_depth: dict[int, int] = {}
+        for index, block in enumerate(self.document.blocks):
+            within = 0 if block.kind == "heading" else block.depth
+            by_depth = {depth: first for depth, first in by_depth.items() if depth <= within}
+            starts.append(by_depth.setdefault(block.depth, index) if block.kind == "item" else index)
+        return starts
+
+    def leads(self, block: Block) -> list[Block]:
+        lead = self._leads.get(block)
+        above = self._leads.get(lead) if lead else None
+        return [found for found in (lead, above) if found]
+
+    @cached_property
+    def _leads(self) -> dict[Block, Block]:
+        """What introduces each block: its parent item, or the paragraph above its list, table or fence."""
+        leads: dict[Block, Block] = {}
+        latest: list[Block] = []  # the last paragraph or item at each depth
+        for block in self.document.blocks:
+            if block.kind == "heading":
+                latest.clear()
+                continue
+            while latest and latest[-1].depth >= block.depth + (block.kind != "item"):
+                latest.pop()
+            if latest and (block.kind != "paragraph" or latest[-1].text.rstrip("*").endswith(":")):
+                leads[block] = latest[-1]
+            if latest and latest[-1].depth == block.depth:
+                latest.pop()
+            if block.kind in ("paragraph", "item"):
+                latest.append(block)
+        return leads
+
+
+def scan(document: Document) -> Scan:
+    return document.derived(Scan)
+
+
+def _run_at(block: Block, offset: int) -> tuple[tuple[Cell, ...], Cell]:
+    if not block.rows:
+        return (), Cell(block.text, block.start)
+    row = block.rows[max(bisect_right(block.rows, offset, key=lambda row: row[0].start) - 1, 0)]
+    return row, next((cell for cell in reversed(row) if cell.text and cell.start <= offset), row[0])
+
+
+def _units(block: Block, run: Cell) -> list[Cell]:
+    if block.kind == "code":
+        return [Cell(line[0], run.start + line.start()) for line in _LINE.finditer(run.text)]
+    return [Cell(sentence.text, run.start + sentence.start) for sentence in markdown.sentences(run.text)]

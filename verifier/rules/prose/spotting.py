@@ -1,0 +1,239 @@
+"""The ways that text gives a name as Claude Code's: by its noun, in a list, as a value or as a path."""
+
+from collections.abc import Iterator
+
+from verifier.facts.model import Facts
+from verifier.repo.document import Document
+from verifier.repo.source import Span
+from verifier.rules.prose import context
+from verifier.rules.prose.enumerations import name_in
+from verifier.rules.prose.listings import Listing, listings
+from verifier.rules.prose.mentions import Mention, is_known, is_the_repositorys
+from verifier.rules.prose.nouns import Noun, nouns_in
+from verifier.rules.prose.passages import Passage
+from verifier.rules.prose.scan import scan
+from verifier.rules.prose.subjects import (
+    AGENT_FIELDS,
+    COMMANDS,
+    EVENTS,
+    FLAGS,
+    HANDLER_TYPES,
+    PATHS,
+    SETTINGS,
+    SKILL_FIELDS,
+    TOOLS,
+    VARIABLES,
+    Subject,
+    input_fields,
+    is_distinctive,
+    nearest_events,
+    values_of,
+)
+from verifier.text import pattern
+
+_BESIDE_A_NOUN = pattern(
+    r"`(?:\*\*)? (?:(?:hook|event|setting|permission mode|effort level|handler type|flag|tool|field|"
+    r"front ?matter|input field|lifecycle|slash command|command|key)|(?:in|to) [^\n]{0,30}settings)"
+)
+_NOUN_CUES = (
+    "hook event",
+    "permission mode `",
+    "hook type `",
+    "effort level `",
+    "setting `",
+    "built-in command",
+)
+_NAMES = r"(?:`[^`]+`(?:, |,? (?:and|or) ))*`[^`]+`|\b[A-Za-z]+[A-Z]\w+"
+_NAMES_BEFORE = pattern(rf"(?:{_NAMES})(?= $)")
+_NAMES_AFTER = pattern(rf" (?:called |named )?({_NAMES})")
+_ONE_NAME = pattern(r"`[^`]+`|^\w+$")
+_NOUN_GOES_ON = pattern(r" (?:file|script|folder|director|block|section|handler|page)")
+_IN_SETTINGS = pattern(
+    r"(?i)\b(?:set|add|put|enable) `([^`]+)`(?: to \S+)? (?:in|to) (?:your |the )?"
+    r"(?:claude code )?\S*settings\b"
+)
+_INPUT_FIELD = pattern(r"`(\w+)` (?:input )?(?:field|key|property)")
+_ON_INPUT = pattern(r"(?i)\b(?:input|stdin|payload|receives?)\b")
+_FRONT_MATTER = pattern(r"(?i)front ?-?matter")
+_LIKE_AN_EVENT = pattern(
+    r"(?:[Pp]re|[Pp]ost|On|Before|After)[A-Z]|\w+(?:Start|End|Stop|Submit|Complete|Error|Change|Save)e?d?$"
+)
+
+_ASSIGNED = pattern(
+    r"(?P<key>-{0,2}[A-Za-z][\w.-]{0,60})[`\"]?(?:: ?|=| to | )[`\"']{0,2}(?P<value>[A-Za-z][\w-]{0,60})"
+    r"(?=[`\"']| *(?:#|\n|$))"
+)
+_KEY_START = pattern(r"(?<![\w.-])[A-Za-z-]")
+_STANDS_FOR_A_VALUE = ("string", "value", "mode", "level", "format")
+
+_RUNS_A_COMMAND = pattern(r"(?i)\b(?:run|type|use|enter|with) `/|\bcommand")
+_CONFIG_PATH = pattern(r"\.claude(?:/[\w.-]{1,60}\.(?:json|ya?ml|toml)|ignore|rc|\.(?:ya?ml|toml))\b")
+_READS = pattern(
+    r"(?i)\bclaude(?: code)? (?:\w+ )?(?:reads|loads|looks|honou?rs|respects|checks|stores|keeps|skips|"
+    r"ignores|will)\b"
+)
+_HOLDS_CONFIG = pattern(r"(?i)\b(?:hooks|settings|permissions|mcp servers?)\b")
+
+
+def _is_attributed(passage: Passage) -> bool:
+    return context.names_claude_code(passage) and not context.is_own(passage)
+
+
+def listed(document: Document) -> Iterator[Mention]:
+    for listing in document.derived(listings):
+        subject = listing.subject
+        for item in listing.enumeration.items:
+            is_name = subject.fits(item.name) and (item.is_code or is_distinctive(item.name))
+            if (
+                is_name
+                and not is_known(subject, item.name, document.facts)
+                and _vouches(listing, item.passage)
+            ):
+                yield Mention(subject, item.name, item.at, item.passage, listing.is_named)
+
+
+def _vouches(listing: Listing, passage: Passage) -> bool:
+    """Whether a list is of Claude Code's names alone. Many mix them with the repository's own."""
+    if listing.subject is EVENTS:
+        return True
+    if listing.subject is VARIABLES:
+        return False  # read one by one, since a list of variables holds other programs' too
+    if listing.subject.is_closed or listing.subject in (COMMANDS, TOOLS):
+        return listing.is_named and not context.is_own(passage)
+    return _is_attributed(passage)
+
+
+def typed(document: Document) -> Iterator[Mention]:
+    """Names beside their noun, as in "the `PreCommit` event" and "the permission mode `ask`"."""
+    scanned = scan(document)
+    offsets = [found.start() for found in _BESIDE_A_NOUN.finditer(scanned.folded)] if scanned.is_guide else []
+    unknown = [offset for offset in offsets if _may_be_a_stranger(document, offset)]
+    for passage in scanned.wording_at([*unknown, *scanned.offsets(_NOUN_CUES)]):
+        for subject, name, is_certain in _typed_names(passage):
+            is_stranger = subject.fits(name) and not is_known(subject, name, document.facts)
+            if is_stranger and _is_meant(subject, name, passage, is_certain):
+                yield Mention(subject, name, passage.span(name), passage, is_certain)
+
+
+def _may_be_a_stranger(document: Document, closing: int) -> bool:
+    """A test that needs no parsing, for the code span that closes at `closing` and the noun after it."""
+    before = document.text[max(closing - 120, 0) : closing].rsplit("`", 2)
+    name, noun = name_in(before[-1]), scan(document).folded[closing : closing + 12].strip("`* ")
+    if noun.startswith(("command", "slash")):
+        return "built-in" in before[-2:][0][-20:].lower()
+    if noun.startswith(("flag", "tool")):
+        return "claude" in before[-2:][0].lower()
+    if noun.startswith(("field", "key")):
+        return name not in document.facts.names(SKILL_FIELDS.key) | document.facts.names(AGENT_FIELDS.key)
+    return True
+
+
+def _typed_names(passage: Passage) -> Iterator[tuple[Subject, str, bool]]:
+    text = passage.text
+    for noun in nouns_in(text):
+        if _is_telling(noun, passage) and not _NOUN_GOES_ON.match(text, noun.end):
+            before, after = _NAMES_BEFORE.search(text, 0, noun.start), _NAMES_AFTER.match(text, noun.end)
+            names = before[0] if before else after[1] if after and noun.is_full and not noun.is_plural else ""
+            for written in _ONE_NAME.findall(names):
+                if "`" in written or noun.subject is EVENTS:
+                    yield noun.subject, name_in(written), noun.is_full
+    for written in _IN_SETTINGS.findall(text):
+        yield SETTINGS, name_in(written), True
+    is_of_input = _ON_INPUT.search(text) and "tool_input" not in text
+    if is_of_input and len(events := nearest_events(passage)) == 1:
+        yield from ((input_fields(events[0]), name, False) for name in _INPUT_FIELD.findall(text))
+
+
+def _is_telling(noun: Noun, passage: Passage) -> bool:
+    if noun.subject in (SKILL_FIELDS, AGENT_FIELDS) and not noun.is_full:
+        is_in_front_matter = any(map(_FRONT_MATTER.search, [passage.text, *passage.headings[:1]]))
+        return is_in_front_matter and [noun.subject.topic] == context.topics(passage)[:1]
+    if noun.subject is COMMANDS:
+        return noun.is_full or "built-in `/" in passage.text
+    return noun.subject is not VARIABLES and (noun.is_full or noun.subject in (EVENTS, FLAGS, TOOLS))
+
+
+def _is_meant(subject: Subject, name: str, passage: Passage, is_certain: bool) -> bool:
+    facts = passage.document.facts
+    if subject is EVENTS:
+        is_like_one = is_certain or bool(_LIKE_AN_EVENT.match(name))
+        return is_like_one and "hook" in context.topics(passage) and context.is_under_claude_code(passage)
+    if subject.key.endswith(".input_fields"):
+        nested = (key for key in facts.facts if key.startswith(("hooks.tool_input.", "hooks.output.")))
+        return not any(name in facts.names(key) for key in nested)
+    if subject in (FLAGS, TOOLS):
+        return context.has_it_as_actor(passage) and not facts.vocabulary.mentions(name)
+    if subject is SETTINGS:
+        # A dotted key with a strange head is another program's: `editor.formatOnSave`.
+        head, dot, _ = name.partition(".")
+        is_like_one = (
+            SETTINGS.accepts(head, facts) if dot else is_distinctive(name) or "settings.json" in passage.text
+        )
+        return is_like_one and _is_attributed(passage)
+    return (
+        not context.is_own(passage) if subject.is_closed or subject is COMMANDS else _is_attributed(passage)
+    )
+
+
+def assigned(document: Document) -> Iterator[Mention]:
+    """Values, as in `permissionMode: ignore` and "set `effortLevel` to `huge`"."""
+    for passage in dict.fromkeys(map(scan(document).at, _assignments(document))):
+        if (
+            passage is None
+            or not passage.may_be_shell
+            or (passage.is_code and passage.text.startswith(("{", '"')))
+        ):
+            continue
+        for word in _KEY_START.finditer(passage.text):
+            found = _ASSIGNED.match(passage.text, word.start())
+            if not found or found["value"] in _STANDS_FOR_A_VALUE:
+                continue
+            is_marked = passage.is_code or passage.text.count("`", 0, found.start("value")) % 2 == 1
+            if is_marked and (subject := values_of(found["key"], passage)):
+                yield Mention(
+                    subject, found["value"], passage.span(found["value"]), passage, found["key"] != "type"
+                )
+
+
+def _assignments(document: Document) -> Iterator[int]:
+    scanned, by_key = scan(document), document.facts.derived(_values_by_key)
+    for key in scanned.words.intersection(by_key):
+        for offset in scanned.offsets([key if key != "type" else '`"type"']):
+            found = _ASSIGNED.search(document.text, offset, offset + 140)
+            if found and found.start() <= offset + 2 and found["value"] not in by_key[key]:
+                yield offset
+
+
+def _values_by_key(facts: Facts) -> dict[str, frozenset[str]]:
+    """The keys that take a closed set and cannot be mistaken for a word, in lower case."""
+    names = {
+        key: key.split(".")[-2] for key in facts.facts if key.endswith(".values") and "matcher" not in key
+    }
+    by_key = {name.lower(): facts.names(key) for key, name in names.items() if is_distinctive(name)}
+    return by_key | {"type": facts.names(HANDLER_TYPES.key)}
+
+
+def forgotten(document: Document) -> Iterator[Mention]:
+    """Commands that Claude Code once announced and its docs no longer have."""
+    scanned = scan(document)
+    for name in scanned.words & document.facts.derived(_announced_commands):
+        for offset in scanned.offsets([f"`{name}`", f"`{name} "]):
+            passage = scanned.at(offset + 1)
+            if passage and _is_attributed(passage) and any(map(_RUNS_A_COMMAND.search, passage.near[:2])):
+                yield Mention(COMMANDS, name, Span(offset + 1, offset + 1 + len(name)), passage)
+
+
+def _announced_commands(facts: Facts) -> frozenset[str]:
+    return frozenset(filter(COMMANDS.fits, facts.vocabulary.announced))
+
+
+def paths(document: Document) -> Iterator[Mention]:
+    for found in _CONFIG_PATH.finditer(document.text) if scan(document).is_guide else ():
+        path = found[0]
+        if is_known(PATHS, path, document.facts) or is_the_repositorys(PATHS, path, document):
+            continue
+        passage = scan(document).at(found.start())
+        if passage and not passage.is_code and not context.is_own(passage):
+            is_config = "/" not in path or _HOLDS_CONFIG.search(passage.bare.replace(path, ""))
+            if _READS.search(passage.bare) or (is_config and context.names_claude_code(passage)):
+                yield Mention(PATHS, path, Span(*found.span()), passage)

@@ -1,0 +1,247 @@
+"""The one table that joins the readers to the facts: what prose calls each set of names."""
+
+import re
+
+from msgspec import Struct
+
+from verifier.facts.model import Facts
+from verifier.rules.prose import context
+from verifier.rules.prose.passages import Passage
+from verifier.text import pattern
+
+_WORD = r"[a-z][\w-]*"
+_FRONT_MATTER = r"(?:yaml )?front ?-?matter (?:field|key|option|propert(?:y|ie))"
+
+
+class Subject(Struct, frozen=True):
+    """`called` and `briefly` are patterns for its noun; the short one counts only under its topic."""
+
+    key: str
+    noun: str
+    called: str = ""
+    briefly: str = ""
+    topic: context.Topic = ""
+    shape: str = _WORD  # what a name of this kind looks like
+    is_closed: bool = False  # a name outside it is certainly wrong
+    is_listed: bool = True  # guides give it in full, so a count or a full list can be judged
+    also: tuple[str, ...] = ()  # facts with further names that work
+    each: str = ""  # the prefix of the facts about one member
+
+    @property
+    def plural(self) -> str:
+        head, of, tail = self.noun.partition(" of ")
+        return f"{head}{'es' if head.endswith('s') else 's'}{of}{tail}"
+
+    def members(self, facts: Facts) -> list[str]:
+        value = facts.value(self.key)
+        return [str(name) for name in value] if isinstance(value, list) else []
+
+    def accepts(self, name: str, facts: Facts) -> bool:
+        return name in facts.names(self.key) or any(name in facts.value(key, ()) for key in self.also)
+
+    def fits(self, name: str) -> bool:
+        return bool(re.fullmatch(self.shape, name))
+
+
+EVENTS = Subject(
+    "hooks.events",
+    "hook event",
+    r"(?:hook|lifecycle)[ -](?:lifecycle )?(?:event|trigger|point)(?: type| name)?|lifecycle hook",
+    r"event(?: type| name)?|hook(?: type)?",
+    "hook",
+    r"[A-Z][a-z]+(?:[A-Z][a-z]+)+|(?:pre|post|on|session|subagent|user)(?:[A-Z][a-z]+)+",
+    is_closed=True,
+)
+HANDLER_TYPES = Subject(
+    "hooks.handler_types",
+    "hook handler type",
+    r"hook[ -](?:handler )?type|(?:type|kind)s? of hook(?: handler)?",
+    r"(?:handler )?type|(?:type|kind)s? of handler",
+    "hook",
+    is_closed=True,
+)
+MODES = Subject(
+    "permissions.modes",
+    "permission mode",
+    r"permissions?[ -]mode",
+    "mode",
+    is_closed=True,
+    also=("permissions.mode_aliases",),
+)
+EFFORT_LEVELS = Subject(
+    "models.effort_levels",
+    "effort level",
+    r"effort[ -](?:level|setting)|levels? of effort",
+    "level",
+    is_closed=True,
+    also=("cli.flag.--effort.values", "env.CLAUDE_CODE_EFFORT_LEVEL.values"),
+)
+TRANSPORTS = Subject(
+    "mcp.transports",
+    "MCP transport",
+    r"mcp transport(?: type)?",
+    r"transport(?: type)?",
+    "mcp",
+    is_closed=True,
+    also=("mcp.field.type.values",),
+)
+SEQUENCES = Subject(
+    "hooks.terminal_sequence.allowlist",
+    "allowed terminal sequence",
+    "",
+    r"(?:sequence|type|code|allowlist)",
+    shape=r"OSC \d+",
+    is_closed=True,
+)
+ALIASES = Subject("models.aliases", "model alias", r"model alias(?:e(?=s))?", r"alias(?:e(?=s))?")
+SKILL_FIELDS = Subject(
+    "skills.fields",
+    "skill front matter field",
+    rf"skill(?:\.md)? {_FRONT_MATTER}",
+    rf"{_FRONT_MATTER}|field",
+    "skill",
+    each="skills.field.",
+)
+AGENT_FIELDS = Subject(
+    "agents.fields",
+    "subagent front matter field",
+    rf"(?:sub-?)?agent {_FRONT_MATTER}",
+    rf"{_FRONT_MATTER}|field",
+    "agent",
+    each="agents.field.",
+)
+TOOLS = Subject(
+    "tools.names",
+    "built-in tool",
+    r"(?:built-?in|native|claude code(?:'s)?) tool",
+    "tool",
+    shape=r"[A-Z][A-Za-z]+",
+    also=("tools.aliases",),
+    each="tools.",
+)
+VARIABLES = Subject(
+    "env.names",
+    "environment variable",
+    r"env(?:ironment)?[ -]var(?:iable)?",
+    "variable",
+    shape=r"[A-Z][A-Z\d]*(?:_[A-Z\d]+)+",
+    is_listed=False,
+    also=("env.mentioned", "env.aliases", "hooks.env", "skills.variables"),
+    each="env.",
+)
+FLAGS = Subject(
+    "cli.flags",
+    "`claude` flag",
+    r"(?:cli|command[ -]line|startup) (?:flag|option)",
+    "flag|option",
+    shape=r"--[a-z][\w-]+",
+    is_listed=False,
+    also=("cli.mentioned_flags",),
+    each="cli.flag.",
+)
+SUBCOMMANDS = Subject("cli.subcommands", "`claude` subcommand", is_listed=False)
+COMMANDS = Subject(
+    "commands.names",
+    "built-in command",
+    r"(?:built-?in|native) (?:claude code )?(?:slash )?command",
+    r"(?:slash )?command",
+    shape=r"/[a-z][a-z-]+",
+    is_listed=False,
+    each="commands.",
+)
+SETTINGS = Subject(
+    "settings.keys",
+    "settings key",
+    r"settings?(?:\.json)? (?:key|option|field)|setting",
+    r"key|option|field",
+    "settings",
+    r"[a-z][A-Za-z\d]*(?:\.[a-z][A-Za-z\d]*)*",
+    is_listed=False,
+    also=("settings.aliases",),
+    each="settings.",
+)
+PATHS = Subject("paths.config", "configuration path", is_listed=False)
+
+SUBJECTS = (
+    EVENTS, HANDLER_TYPES, MODES, EFFORT_LEVELS, TRANSPORTS, SEQUENCES, ALIASES,
+    SKILL_FIELDS, AGENT_FIELDS, TOOLS, VARIABLES, FLAGS, COMMANDS, SETTINGS,
+)  # fmt: skip
+
+_DISTINCTIVE = pattern(r"[a-z][A-Z]|[A-Z]_[A-Z]|^--\w|^/\w|\w[.-]\w")
+_CAPITALISED = pattern(r"\b[A-Z][A-Za-z]+")
+_MATCHED_FIELDS = ("matcher", "matchers", "source", "reason", "trigger", "notification_type")
+
+
+def is_distinctive(name: str) -> bool:
+    """Whether it could not be an ordinary word."""
+    return bool(_DISTINCTIVE.search(name))
+
+
+def events_in(text: str, facts: Facts) -> list[str]:
+    events = facts.names(EVENTS.key)
+    return [word for word in dict.fromkeys(_CAPITALISED.findall(text)) if word in events]
+
+
+def nearest_events(passage: Passage) -> list[str]:
+    found = (events_in(text, passage.document.facts) for text in passage.near)
+    return next(filter(None, found), [])
+
+
+def settings_key(name: str, facts: Facts) -> str | None:
+    """The dotted key that `name` is, or is the end of."""
+    return facts.derived(_settings_by_ending).get(name)
+
+
+def _settings_by_ending(facts: Facts) -> dict[str, str]:
+    keys = sorted(facts.names(SETTINGS.key), key=lambda key: (-key.count("."), key))
+    endings = ((key.split(".", depth)[-1], key) for key in keys for depth in range(key.count(".") + 1))
+    return {ending: key for ending, key in endings if ending == key or is_distinctive(ending)}
+
+
+def key_of(name: str, passage: Passage) -> str | None:
+    """The prefix of the facts about the variable, flag, setting or field that `name` means there."""
+    facts = passage.document.facts
+    for subject in (VARIABLES, FLAGS):
+        if name in facts.names(subject.key):
+            return subject.each + name
+    owners = [subject for subject in (SKILL_FIELDS, AGENT_FIELDS) if name in facts.names(subject.key)]
+    key = settings_key(name, facts)
+    topic = next(iter(context.topics(passage)), "") if owners or key else ""
+    for subject in owners:
+        if subject.topic == topic or (len(owners) == 1 and is_distinctive(name)):
+            return subject.each + name
+    if key and (topic == "settings" or is_distinctive(name)):
+        return SETTINGS.each + key
+    return (
+        f"hooks.output.{name}" if is_distinctive(name) and facts.get(f"hooks.output.{name}.values") else None
+    )
+
+
+def values_of(name: str, passage: Passage) -> Subject | None:
+    """The closed set of values that `name` takes."""
+    facts = passage.document.facts
+    if name == "type" and context.topics(passage)[:1] == ["hook"]:
+        return HANDLER_TYPES
+    if name.lower() in _MATCHED_FIELDS and len(events := nearest_events(passage)) == 1:
+        key, noun = f"hooks.matcher.{events[0]}.values", f"`{events[0]}` matcher value"
+    else:
+        key, noun = f"{key_of(name, passage)}.values", f"value of `{name}`"
+    return Subject(key, noun, is_closed=True) if facts.names(key) else None
+
+
+def input_fields(event: str) -> Subject:
+    return Subject(
+        f"hooks.event.{event}.input_fields",
+        f"`{event}` input field",
+        shape=r"[a-z]+(?:_[a-z]+)*",
+        also=("hooks.input.common",),
+    )
+
+
+def essential(subject: Subject, facts: Facts) -> list[str]:
+    """The members that a full list must have. It may leave out aliases and variants."""
+    members = [name for name in subject.members(facts) if "[" not in name]
+    for base in (MODES, EFFORT_LEVELS, TRANSPORTS):
+        if (core := facts.names(base.key)) and core < set(members):
+            return [name for name in members if name in core]
+    return members

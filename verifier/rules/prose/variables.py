@@ -1,0 +1,68 @@
+"""Environment variables. Most `CLAUDE_*` names that the docs lack are the repository's own."""
+
+from collections.abc import Iterator
+
+from verifier.repo.document import Document
+from verifier.repo.source import Span
+from verifier.rules.prose import context
+from verifier.rules.prose.mentions import PREFIXED, Mention, is_known, is_the_repositorys
+from verifier.rules.prose.passages import Passage
+from verifier.rules.prose.scan import scan
+from verifier.rules.prose.subjects import VARIABLES
+from verifier.text import pattern
+
+_CONTINUES_A_NAME = pattern(r"\w|(?<!env)\.")
+_USED = pattern(r"(?:\$\{?|\$env:|env\.|environ\W+(?:get\W+)?|getenv\W+|\b(?:export|[Ss]et(?:ting)?) `?)$")
+_CALLED_ONE = pattern(r"(?i)\benv|variable")
+_HOOK_DATA = pattern(r"CLAUDE_(?:TOOL|FILE|HOOK_(?:EVENT|INPUT|TYPE)|USER_PROMPT|NOTIFICATION$)")
+_RUNS_CLAUDE = pattern(r"(?m)(?:^|=\S{0,200} )claude(?: |$)")
+
+
+def variables(document: Document) -> Iterator[Mention]:
+    verdicts: dict[str, bool] = {}
+    for found in (found for prefixed in PREFIXED for found in prefixed.finditer(document.text)):
+        name = found[0]
+        if found.start() and _CONTINUES_A_NAME.match(document.text, found.start() - 1):
+            continue
+        if name not in verdicts:
+            verdicts[name] = _is_stranger(name, document)
+        passage = scan(document).at(found.start()) if verdicts[name] else None
+        if passage and not passage.is_json and _is_used(name, passage) and _is_attributed(name, passage):
+            yield Mention(VARIABLES, name, Span(*found.span()), passage)
+
+
+def _is_stranger(name: str, document: Document) -> bool:
+    if not VARIABLES.fits(name) or is_known(VARIABLES, name, document.facts):
+        return False
+    text = document.text
+    is_set_and_read = f"{name}=" in text and (f"${name}" in text or f"${{{name}" in text)
+    return not is_set_and_read and not is_the_repositorys(VARIABLES, name, document)
+
+
+def _is_used(name: str, passage: Passage) -> bool:
+    """As a variable, and not as a constant or a label."""
+    before, _, after = passage.text.partition(name)
+    if _USED.search(before) or (after.startswith("=") and passage.may_be_shell):
+        return True
+    return not passage.is_code and any(map(_CALLED_ONE.search, passage.near))
+
+
+def _is_attributed(name: str, passage: Passage) -> bool:
+    if _HOOK_DATA.match(name) and "hook" in context.topics(passage):
+        return True
+    return not context.is_own(passage) and (
+        name.startswith("CLAUDE_CODE_")
+        or context.names_claude_code(passage)
+        or (passage.is_code and bool(_RUNS_CLAUDE.search(passage.block.text[:5000])))
+        or _is_a_guess(name, passage)
+    )
+
+
+def _is_a_guess(name: str, passage: Passage) -> bool:
+    """An export that ends as a real name does: CLAUDE_MAX_TURNS for CLAUDE_CODE_MAX_TURNS."""
+    ending, document = name[name.index("_") :], passage.document
+    return (
+        f"export {name}" in passage.text
+        and "claude code" in scan(document).folded
+        and any(f"_{known}".endswith(ending) for known in document.facts.names(VARIABLES.key))
+    )
