@@ -37,6 +37,10 @@ _IN_SEQUENCE = pattern(
     r"(?: (?:on|for) (?:\w+ ){1,2}event)?|^hooks) "
     r"(?:run|execute|are (?:run|executed)) (sequentially|one after|in sequence|in (?:the )?order)"
 )
+_SUPPORTS_MATCHERS = pattern(
+    r"\b(?P<event>[A-Z]\w+)(?: hooks?| event)? (?P<not>do(?:es)?(?: not|n't) )?supports? (?:a )?matchers?"
+    r"(?:[.,;]|$)"
+)
 _HOOKS_RUN = pattern(r"hooks.{0,30} (?:run|execute)")
 _RESTRICTS = pattern(r"hooks?\W{1,3}(?:\w+ ){0,2}(?:only|limited)")
 
@@ -46,7 +50,17 @@ def statements(document: Document) -> list[Passage]:
     dropped = scanned.words.intersection(name.lower() for name in document.facts.vocabulary.dropped)
     return scanned.wording_at(
         [
-            *scanned.offsets(("first arg", "first positional", " hops", " levels deep")),
+            *scanned.offsets(
+                (
+                    "support matcher",
+                    "supports matcher",
+                    "support a matcher",
+                    "first arg",
+                    "first positional",
+                    " hops",
+                    " levels deep",
+                )
+            ),
             *scanned.offsets(("millisecond", "(ms)", " in ms"), _TIMEOUT),
             *scanned.offsets(("only ", "limited to"), _RESTRICTS, reach=30),
             *scanned.offsets(("sequen", "one after", " order"), _HOOKS_RUN, reach=50),
@@ -66,9 +80,10 @@ def statements(document: Document) -> list[Passage]:
 def wrong_behaviour(passage: Passage, facts: Facts) -> Iterator[Problem]:
     """The text describes behaviour that the docs describe otherwise.
 
-    It covers the numbering of a skill's arguments, the unit of a hook's timeout, the events that a handler
-    type runs on, the order of hooks, the depth of imports, and what the docs say a command no longer does.
+    It covers the numbering of a skill's arguments, the unit of a hook's timeout, the order of hooks, the
+    events that take a matcher or a handler type, the depth of imports, and what a command no longer does.
     """
+    yield from _matcher_support(passage, facts)
     if not context.is_negated(passage):
         for judge in (_first_argument, _timeout_unit, _import_depth, _handler_events, _hook_order, _dropped):
             yield from judge(passage, facts)
@@ -117,6 +132,17 @@ def _handler_events(passage: Passage, facts: Facts) -> Iterator[Problem]:
         ]:
             message = f"`{kind}` hooks also run on {listed(others, most=5)}"
             yield Problem(passage.span(), message, "drop the restriction", keys[others[0]])
+
+
+def _matcher_support(passage: Passage, facts: Facts) -> Iterator[Problem]:
+    for found in _SUPPORTS_MATCHERS.finditer(passage.bare):
+        key = f"hooks.matcher.{found['event']}.on"
+        has_one = facts.value(key) != "nothing"
+        if facts.get(key) and has_one == bool(found["not"]):
+            truth = "takes a matcher" if has_one else "ignores its matcher"
+            yield Problem(
+                passage.span(found["event"]), f"`{found['event']}` {truth}", f"say that it {truth}", key
+            )
 
 
 def _hook_order(passage: Passage, facts: Facts) -> Iterator[Problem]:

@@ -16,11 +16,16 @@ _CODE = r"(?P<code>\d|(?:any |a )?non-?zero)"
 _BLOCKS = (
     r"(?:blocks?|den(?:y|ies)|prevents?|rejects?|cancels?|veto(?:es)?|stops the|(?:is an? )?blocking error)\b"
 )
+_EXITS = r"\bexit(?:s|ing)?(?: with)?(?: (?:an? )?(?:exit )?(?:code|status)(?: of)?)?"
 _FROM_A_HOOK = r"(?: (?:from|in) (?:\w+ ){1,3}?hook)?"
 _EXIT_BLOCKS = (
     pattern(
-        rf"(?i)\bexit(?:s|ing)?(?: with)?(?: (?:an? )?(?:exit )?(?:code|status)(?: of)?)? {_CODE}(?: exit)?"
+        rf"(?i){_EXITS} {_CODE}(?: exit)?"
         rf"(?: code| status)?{_FROM_A_HOOK}(?: to| will| =| *[:→#—–-]+| means| and it|,? which)? +{_BLOCKS}"
+    ),
+    pattern(
+        rf"(?i){_EXITS} {_CODE}, (?:then )?(?:the [\w ]{{3,20}} is (?:blocked|denied|cancel+ed)|"
+        rf"claude code {_BLOCKS})"
     ),
     pattern(rf"(?i)\b{_CODE} exit(?: code| status)?s?{_FROM_A_HOOK}(?: will)? {_BLOCKS}"),
     pattern(
@@ -36,12 +41,13 @@ _NEARBY = pattern(r"exit|non-?zero|can(?:not|'t| not)? (?:be )?(?:block|prevent|
 
 _HOOK_THEN = r"\b(?P<event>[A-Z]\w+)(?: hooks?| event)?(?: \w+ly)? "
 _CANNOT_BLOCK = pattern(
-    rf"{_HOOK_THEN}(?:(?:cannot|can't|can not|can never) (?:block|be blocked|prevent)"
+    rf"{_HOOK_THEN}(?:(?:(?:is|are) \w+ and )?(?:cannot|can't|can not|can never) (?:block|be blocked|prevent)"
     r"(?: anything| compaction| (?:the|a) (?:prompt|action|tool call))?(?:[.;,:)]|$| and| or| [—–-])"
     r"|(?:is|are) non-?blocking)"
 )
 _CAN_BLOCK = pattern(
-    rf"{_HOOK_THEN}(?:can|may|lets you) (?:block|prevent|veto|cancel|abort)\b(?P<what>[^.;]*)"
+    rf"{_HOOK_THEN}(?:can|may|lets you) (?:block|prevent|veto|cancel|abort)\b"
+    r"(?![^.;]*(?:second|slow|until|while|long))(?P<what>[^.;]*)"
 )
 _COLUMN = pattern(r"(?i)(?:can (?:it )?block|blockable)\??$")
 _IN_ADVANCE = pattern(r"(?i)\bfrom (?:running|executing)|\bbefore\b|\btool call\b")

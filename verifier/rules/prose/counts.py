@@ -93,6 +93,8 @@ def _totality(passage: Passage, noun: Noun, start: int, number: int) -> Totality
     opening = _OPENING.fullmatch(before)
     is_many = noun.subject is not EVENTS or number > _FEW
     is_loose = not noun.is_full and words.lower().endswith(" hooks")  # as likely to be scripts as events
+    if noun.subject is HANDLER_TYPES and number <= _FEW and _sorts_them_otherwise(passage, words):
+        return "no"
     if _TOTAL_BEFORE.search(before) or (opening and _TOTAL_AFTER.match(after)):
         if context.has_it_as_actor(passage):
             return "likely" if is_loose else "certain"
@@ -105,8 +107,19 @@ def _totality(passage: Passage, noun: Noun, start: int, number: int) -> Totality
     is_title = (
         opening and (opening["the"] or passage.block.kind == "heading") and context.is_about_it(passage)
     )
-    is_total = _ALL.search(before) or (is_title and not context.is_own(passage))
+    is_range = "different" in words and context.is_about_it(passage)
+    is_total = _ALL.search(before) or ((is_title or is_range) and not context.is_own(passage))
     return "likely" if noun.is_full and is_many and is_total else "no"
+
+
+def _sorts_them_otherwise(passage: Passage, words: str) -> bool:
+    """As in "two kinds of hooks: guards and formatters"."""
+    shown = (
+        passage.document.text[passage.start : passage.start + 600]
+        .lower()
+        .partition(words.lower().split()[-1])[2]
+    )
+    return "handler" not in words and ":" in passage.bare and "command" not in shown
 
 
 @rule(

@@ -23,13 +23,17 @@ _STATED = tuple(
         rf"\bdefault (?:[\w`.-]+ ){{1,6}}?is {VALUE}",
         rf"(?<![\w.-]){VALUE}`?(?:(?: (?:character|token|byte|line)s?)? by default| \((?:the )?default\)|"
         r"[ -]default\b)",
+        rf"(?<=\ba ){FIGURE} timeout unless you (?:set|change|override)",
         rf"^by default\b[^.;]{{0,80}}? (?:after|for|is|at) {FIGURE}",
     )
 )
 _CELL = pattern(rf"{VALUE}[`\"]*(?: \(.*\))?$", re.IGNORECASE)
 _COLUMNS = ("default", "default value", "default timeout")
 _NAME = pattern(r"`([^`]+)`|\b([a-z]+[A-Z][\w.]*\w|[A-Z]+_\w+)")
-_TIMEOUT = pattern(r"(?i)\btime[sd]?[ -]?outs?\b|\bkilled after")
+_TIMEOUT = pattern(
+    r"(?i)\btime[sd]?[ -]?outs?\b|\bkilled after|\bhooks? (?:gets?|ha(?:s|ve)|may run|can run)\b.*"
+    r"(?:second|minute)"
+)
 _CLAUSE_START = pattern(r"; |, (?:and|but|while) ")
 # What a sentence may say in place of the name.
 _DESCRIBED = {
@@ -46,7 +50,18 @@ _CHOICES = {
     "behaviour.effort.default": "models.effort_levels",
 }
 _CUE_WORDS = frozenset(
-    {"timeout", "timeouts", "times", "time", "transcripts", "tokens", "model", "subagents", "effort"}
+    {
+        "timeout",
+        "timeouts",
+        "times",
+        "time",
+        "transcripts",
+        "tokens",
+        "model",
+        "subagents",
+        "effort",
+        "seconds",
+    }
 )
 
 
@@ -61,7 +76,7 @@ class Default(Struct, frozen=True):
 def defaults(document: Document) -> list[Default]:
     scanned = scan(document)
     names = scanned.words & document.facts.derived(_names_with_defaults)
-    passages = scanned.wording_at(scanned.near(scanned.offsets(["default"]), names))
+    passages = scanned.wording_at(scanned.near(scanned.offsets(["default", "timeout unless"]), names))
     read = (_default(passage, stated) for passage in passages for passage, stated in _statements(passage))
     return [default for default in read if default]
 

@@ -1,4 +1,4 @@
-"""Denials: "there is no X", "X is undocumented", "X is deprecated", "Claude Code cannot ..."."""
+"""Denials: "there is no X", "X is undocumented", "X is deprecated", of a name that the docs have."""
 
 import re
 from collections.abc import Iterator
@@ -14,11 +14,13 @@ from verifier.rules.prose.nouns import nouns_in
 from verifier.rules.prose.passages import Passage
 from verifier.rules.prose.scan import scan
 from verifier.rules.prose.subjects import (
+    AGENT_FIELDS,
     COMMANDS,
     EVENTS,
     FLAGS,
     HANDLER_TYPES,
     SETTINGS,
+    SKILL_FIELDS,
     SUBJECTS,
     Subject,
     is_distinctive,
@@ -30,14 +32,15 @@ from verifier.text import pattern
 Kind = Literal["absent", "undocumented", "deprecated"]
 
 _CUES = (
-    "is no", "are no", "'s no", "has no", "t exist", "t support", "t have", "t offer", "t a real",
-    "t a valid", "undocumented", "t documented", "official doc", "deprecated", "removed", "no longer",
+    "is no", "are no", "'s no", "has no", "no `", "t exist", "t support", "t have", "t offer", "t a real",
+    "t a valid", "undocumented", "t documented", "official doc", "t mention", "never mention", "deprecated",
+    "removed", "no longer",
 )  # fmt: skip
 _NEARBY = pattern(r"`|[a-z][._][a-z]|--[a-z]| /[a-z]|hook event")
 _ONE = r"(?:`[^`]+`|[\w.]*[a-z][A-Z_][\w.]*\w|[A-Z]+_\w+|CLAUDE[\w.]+md|(?:--|/)[a-z][\w-]+)"
 _NAMED = rf"(?P<names>{_ONE}(?:(?:,? (?:n?or|and) |, ){_ONE})*)(?P<noun>(?: [a-z]+){{0,3}}?)"
 _ENDS = (
-    r"(?=$|[.,;:!)]| [—–(-]| (?:in|to) (?:claude code|the (?:official )?docs)|"
+    r"(?=$|[.,;:!)](?!\w)| [—–(-]| (?:in|to) (?:claude code|the (?:official )?docs)|"
     r" (?:and|so|but|yet|at all|either|anywhere|now|in favou?r)\b)"
 )
 _SUBJECT = rf"(?:^\W*|[,;:] |\b(?:[Tt]he|that|but|and) ){_NAMED}"
@@ -45,7 +48,7 @@ _FORMS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     (
         "absent",
         pattern(
-            r"(?:[Tt]here(?: is| are|'s) no(?: such)?|(?:Claude Code|Skills|Subagents) "
+            r"(?:[Tt]here(?: is| are|'s) no(?: such)?|(?:Claude Code|Skills|Subagents|[Tt]he sandbox) "
             r"(?:has no|have no|do(?:es)?(?: not|n't) (?:have|support|offer|provide)"
             rf"(?: an?| the)?)) {_NAMED}{_ENDS}"
         ),
@@ -65,12 +68,18 @@ _FORMS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
             rf"(?: [a-z]+)??{_ENDS}"
         ),
     ),
+    ("absent", pattern(rf"\b[Nn]o {_NAMED} exists{_ENDS}")),
+    (
+        "undocumented",
+        pattern(rf"\bdoc\w+ (?:do(?:es)?(?: not|n't)|never) (?:mention|list)s? (?:the )?{_NAMED}{_ENDS}"),
+    ),
     ("undocumented", pattern(rf"\b[Uu]ndocumented {_NAMED}")),
     (
         "deprecated",
         pattern(
-            rf"{_SUBJECT} (?:(?:is|are|was|were|ha(?:s|ve) been)(?: now)? (?:deprecated|removed|obsolete)|"
-            rf"(?:is|are) no longer supported|no longer exists?)(?:{_ENDS}|"
+            rf"{_SUBJECT} (?:(?:is|are)(?: now)? (?:deprecated|obsolete)|"
+            r"(?:was|were|ha(?:s|ve) been) (?:deprecated|removed)|(?:is|are) no longer supported|"
+            rf"no longer exists?)(?:{_ENDS}|"
             r" (?:in|since|as of) (?:v|Claude Code))"
         ),
     ),
@@ -79,6 +88,7 @@ _REMARKS: dict[Kind, re.Pattern[str]] = {
     "undocumented": pattern(r"(?i)(?:^|\()(?:undocumented|not in (?:the )?official docs)(?:[.)]|$| [—–-])"),
     "deprecated": pattern(r"(?i)(?:^\W*|\()deprecated(?:[.:)]|$| [—–-])"),
 }
+_FILES = ("paths.config", "behaviour.memory_files")
 _ONE_NAME = pattern(_ONE)
 _GENERIC_NOUN = pattern(r"(?i) ?(?:(?:config |output |hook |json )?(?:key|field|option|file|feature)s?)?")
 
@@ -103,8 +113,9 @@ def _denials(passage: Passage) -> Iterator[Denial]:
     for kind, written, noun in _denied(passage):
         name = name_in(written)
         key = _holder(name, noun, passage) if name == written.strip("`$") else None
-        if key and _is_meant(kind, name, passage):
-            yield Denial(passage, kind, name, key, "." in name or context.names_claude_code(passage))
+        if key and _is_meant(kind, name, passage) and (kind != "absent" or _is_in_scope(key, passage)):
+            is_certain = (key == SETTINGS.key and "." in name) or context.names_claude_code(passage)
+            yield Denial(passage, kind, name, key, is_certain)
 
 
 def _is_meant(kind: Kind, name: str, passage: Passage) -> bool:
@@ -114,6 +125,18 @@ def _is_meant(kind: Kind, name: str, passage: Passage) -> bool:
     is_of_today = context.is_in_earnest(passage) if kind == "deprecated" else context.is_general(passage)
     is_of_ours = context.is_own(passage) and not (kind == "absent" and "." in name)
     return is_of_today and not is_of_ours and not context.is_qualified(passage)
+
+
+def _is_in_scope(key: str, passage: Passage) -> bool:
+    """A field is rightly denied of another kind of file or event, and a file may just not have been made."""
+    if key in _FILES:
+        return context.has_it_as_actor(passage)
+    if key.startswith("hooks.") and key not in (EVENTS.key, HANDLER_TYPES.key):
+        return context.topics(passage) == ["hook"] and not key.startswith("hooks.event.")
+    if "supported" in passage.text and passage.before:
+        return False  # what went before says where
+    topic = next((subject.topic for subject in (SKILL_FIELDS, AGENT_FIELDS) if subject.key == key), None)
+    return topic is None or context.topics(passage) == [topic]
 
 
 def _denied(passage: Passage) -> Iterator[tuple[Kind, str, str]]:
@@ -137,20 +160,9 @@ def _holder(name: str, noun: str, passage: Passage) -> str | None:
             is_current = facts.value(f"{subject.each}{member}.status", "current") == "current"
             is_meant = subject not in (FLAGS, COMMANDS) or context.names_claude_code(passage)
             return subject.key if is_current and is_meant else None
-    others = [key for key in facts.facts if key.startswith("hooks.") and key.endswith(("fields", "common"))]
-    if is_generic and (key := next((key for key in others if name in facts.names(key)), None)):
-        return key
-    files = (
-        key
-        for key in ("paths.config", "behaviour.memory_files")
-        if name.removeprefix("./") in facts.names(key)
-    )
-    return (
-        next(files, None)
-        if is_generic
-        and (noun != "file" or context.has_it_as_actor(passage) or "there" not in passage.text.lower())
-        else None
-    )
+    fields = (key for key in facts.facts if key.startswith("hooks.") and key.endswith(("fields", "common")))
+    keys = (key for key in (*fields, *_FILES) if name.removeprefix("./") in facts.names(key))
+    return next(keys, None) if is_generic else None
 
 
 def _is_its_noun(subject: Subject, noun: str, passage: Passage) -> bool:

@@ -20,6 +20,7 @@ _OPENER = r"(?:(?<=are )|(?<=is )|(?<=either )|(?<=of )|(?<=[:#] )|(?<=\()|(?<=[
 _SERIES = pattern(
     rf"{_MARKED}(?:{_JOIN}{_MARKED})+|`[^`|]{{1,40}}(?:\|[^`|]{{1,40}})+`"
     rf"|{_OPENER}{_PLAIN}(?:{_JOIN}{_PLAIN})+(?=[.;)]|, (?:which|etc)| \(|$)"
+    rf"|(?:(?<=only )|(?<= is )){_MARKED}"
 )
 _ITEM = pattern(rf"(?P<marked>{_MARKED})|\([^()]*\)|\b(?P<plain>{_PLAIN})")
 _NAME = pattern(r"[\s\"'$]*\{?([^\s\"'(){}=,]*(?: \d+)?)")
@@ -61,7 +62,7 @@ def series_in(passage: Passage) -> Iterator[Enumeration]:
             for part in (item["marked"] or item["plain"] or "").strip("`").split("|")
             if ": " not in part and (name := name_in(part.rstrip("\\")))
         ]
-        if len(items) > 1:
+        if len(items) > 1 or (items and "only" in passage.text[: series.start()].split()[-4:]):
             yield Enumeration(items, passage.text[: series.start()], passage.text[series.end() :])
 
 

@@ -16,8 +16,8 @@ from verifier.text import pattern
 _LONGEST = 2000
 _CLAUDE = pattern(r"claude(?<![\w./@:=-]claude)(?= +[-a-z\"'\\])")
 _COMMAND_POSITION = pattern(
-    r"(?:^[\s>]*(?:[$%❯] |- |run: )?|[`|;&(] ?|\b(?:[Rr]un|[Rr]unning|with|[Uu]se|[Tt]ype|exec|time|then|"
-    r"do) |alias \S+=[\"'])"
+    r"(?:^[\s>]*(?:[$%❯] |(?:- )?(?:run: )?|RUN )?|[`|;&(] ?|\b(?:[Rr]un|[Rr]unning|with|[Uu]se|[Tt]ype|"
+    r"exec|time|then|do) |alias \S+=[\"'])"
     r"(?:\w+=\S* )*$"
 )
 _AS_ARGUMENT = pattern(r"\w (?:run|exec|with|use) claude")
@@ -40,7 +40,7 @@ def command_lines(document: Document) -> list[list[Word]]:
         words
         for start, end in starts
         if _COMMAND_POSITION.search(text[max(start - 200, 0) : start].rpartition("\n")[2])
-        and (words := list(takewhile(lambda word: word.text != "--", _words(text, end))))
+        and (words := list(takewhile(lambda word: word.text not in ("--", "claude"), _words(text, end))))
     ]
 
 

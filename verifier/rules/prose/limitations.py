@@ -14,17 +14,7 @@ from verifier.rules.prose.scan import scan
 from verifier.rules.rule import Problem, rule
 from verifier.text import pattern
 
-_CUES = (
-    "not support",
-    "n't support",
-    "not have",
-    "n't have",
-    "not offer",
-    "has no",
-    "cannot",
-    "can't",
-    "can not",
-)
+_CUES = ("t support", "t have", "t offer", "has no", "support in claude", "cannot", "can't", "can not")
 _NEARBY = pattern(r"claude code|agents?\W|hooks\W")
 _SAID_OF_A_FEATURE = pattern(r"[a-z] (?:is|are|ha(?:s|ve) been) (?:now )?[dr][ei]")
 _DENIED = pattern(
@@ -32,11 +22,16 @@ _DENIED = pattern(
     r"(?P<who>claude code(?: hooks| subagents)?|sub-?agents?|(?:pretooluse )?hooks) (?:currently |still )?"
     r"(?:do(?:es)?(?: not|n't) (?:support|have|offer)|has no(?: support for)?|cannot|can't|can not) "
     r"(?:an? |any |custom |built-in |native )?(?P<what>[\w' -]{3,60}?)(?: support| system| feature)?"
-    r"(?=$|[.,;:!)]| [—–(-]| (?:yet|so|and|at all|natively)\b)"
+    r"(?=$|[.,;:!)](?!\w)| [—–(-]| (?:yet|so|and|at all|natively)\b)"
+)
+_NO_SUPPORT = pattern(
+    r"(?i)there(?: is|'s) no (?:built-in |native )?(?P<what>[\w -]{3,40}?)(?: support)? in "
+    r"(?P<who>claude code)(?:[.,;]| yet|$)"
 )
 _WITHDRAWN = pattern(
-    r"(?i)\W*(?:claude code(?:'s)? )?([a-z]+(?:[ -][a-z]+)?) (?:(?:are|is)(?: now)?|ha(?:ve|s) been) "
-    r"(?:deprecated|removed|discontinued)(?=$|[.,;:!]| (?:and|so|from claude code|in favou?r)\b)"
+    r"(?i)\W*(?:claude code(?:'s)? )?([a-z]+(?:[ -][a-z]+)?) (?:(?:are|is)(?: now)? deprecated|"
+    r"ha(?:ve|s) been (?:deprecated|removed|discontinued))"
+    r"(?=$|[.,;:!]| (?:and|so|from claude code|in favou?r)\b)"
 )
 
 
@@ -56,9 +51,13 @@ _CAPABILITIES = (
     ),
     Capability(
         "agent",
-        r"(?:spawn|launch|create|start|call|invoke) (?:\w+ ){0,2}(?:sub-?)?agents?|be nested|nest",
+        r"(?:spawn|launch|create|start|call|invoke) (?:\w+ ){0,2}(?:sub-?)?agents?(?: of \w+ own)?|"
+        r"be nested|nest",
         "env.names",
         "CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH",
+    ),
+    Capability(
+        "claude", r"nest(?:ed|ing) (?:sub-?)?agents", "env.names", "CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH"
     ),
     Capability("agent", r"run in the background", "agents.fields", "background"),
     Capability(
@@ -97,24 +96,22 @@ def false_limitation(passage: Passage, facts: Facts) -> Iterator[Problem]:
     withdrawn = _WITHDRAWN.match(passage.bare)
     if withdrawn and context.is_about_it(passage) and not context.is_own(passage):
         yield from _has_a_page(withdrawn[1], passage, facts)
-    found = _DENIED.search(passage.bare)
+    found = _DENIED.search(passage.bare) or _NO_SUPPORT.search(passage.bare)
     if not found or context.is_quoted(passage, found["what"]) or context.is_conditional(passage.text):
         return
     who, what, at = found["who"].lower(), found["what"].lower(), passage.span(found["what"])
-    for capability in _CAPABILITIES:
-        is_denied = capability.who in who and re.fullmatch(capability.what, what)
-        # A depth of 1 is the limit that the text describes.
-        if (
-            is_denied
-            and capability.member in facts.names(capability.key)
-            and str(facts.value(f"env.{capability.member}.default")) != "1"
-        ):
-            if context.is_under_claude_code(passage) and not context.is_own(passage):
-                message = f"Claude Code can do this: the docs describe `{capability.member}`"
-                yield Problem(at, message, "remove the claim", capability.key)
-            return
-    if who == "claude code":
-        yield from _has_a_page(found["what"], passage, facts)
+    denied = next((each for each in _CAPABILITIES if each.who in who and re.fullmatch(each.what, what)), None)
+    if denied is None:
+        yield from _has_a_page(found["what"], passage, facts) if who == "claude code" else ()
+    elif _is_enabled(denied, facts) and context.is_under_claude_code(passage) and not context.is_own(passage):
+        message = f"Claude Code can do this: the docs describe `{denied.member}`"
+        yield Problem(at, message, "remove the claim", denied.key)
+
+
+def _is_enabled(capability: Capability, facts: Facts) -> bool:
+    # A variable that allows a depth of 1 is the very limit that the text describes.
+    default = facts.value(f"env.{capability.member}.default")
+    return capability.member in facts.names(capability.key) and str(default) != "1"
 
 
 def _has_a_page(feature: str, passage: Passage, facts: Facts) -> Iterator[Problem]:

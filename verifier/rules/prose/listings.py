@@ -19,6 +19,7 @@ from verifier.rules.prose.subjects import (
     SUBJECTS,
     Subject,
     is_distinctive,
+    plain_keys,
     values_of,
 )
 from verifier.text import pattern
@@ -28,12 +29,11 @@ Extent = Literal["some", "implied", "all"]
 # Words that lead to a list whose members are ordinary words.
 _NOUN_CUES = (
     "hook event", "hook type", "handler type", "of hook", "` hooks", "permission mode", "effort", "built-in ",
-    "front matter", "frontmatter", "model alias", "transport", "osc ", "matcher", "`type`", "`source`",
-    "`reason`",
+    "front matter", "frontmatter", "model alias", "transport", "osc ", "matcher", "` is supported",
 )  # fmt: skip
 _SERIES_NEARBY = pattern(
     r"[`\"*)](?:, | or | and |, or |, and | ?\\?[|/] ?)\**[`\"]|\w\\?\|\w|"
-    r"\w(?:, | or | and | \| )\w+(?: \d+)?(?:[,.)\n]| \||$)"
+    r"\w(?:, | or | and | \| )\w+(?: \d+)?(?:[,.)\n]| \||$)|only [^\n]{0,30}[`\"]"
 )
 _LIST_FOLLOWS = pattern(r"[^\n]{0,100}\n+(?:[^\n]{1,200}\n+)?(?: *(?:[-*]|\d+\.) [`*]|\|)")
 _ENTRY_OPENING = pattern(r"\n[ >]*(?:[-*+]|\d+\.|\|(?: *\d+ *\|)?) *[*`$\[]*$")
@@ -45,7 +45,8 @@ _NEUTRAL = pattern(
     r"has|supports|provides|offers|fires|there|here|are|is|exactly|just|every|accepts|allows|takes|can|be|"
     r"must|may|one|either|in|to|\d+|two|three|four|five|six|seven|eight|nine|ten|hooks?|handler|skills?|"
     r"subagents?|md|front|matter|frontmatter|yaml|mcp|reference|overview|comes?|exist|values?|options?|"
-    r"choices|currently|field|setting|flag|key|string|enum|and|optional|for)\b\W*)*+"
+    r"choices|currently|field|setting|flag|key|enum|and|optional|for|which|always|allowlist|each|your|"
+    r"string)\b\W*)*+"
 )
 _LINKS_NOUN_TO_LIST = pattern(
     r"(?i)(?:\W+(?:in|of|for|that|claude|code|skill|md|supports|has|accepts|are|is|can|must|be|one|either|"
@@ -67,7 +68,10 @@ _SAYS_THESE = pattern(
 _GIVES_VALUES = pattern(
     r"(?i)\b(?:values?|options|choices|one of|either|accepts|takes|(?:can|must|may) be)\b\W*(?:are\W*)?$"
 )
-_RESTRICTED = pattern(r"(?i) ?(?:for|on|in|when|with|if|are|is|\(?only)\b(?! claude code)")
+_RESTRICTED = pattern(
+    r"(?i) ?(?:for|on|in|when|with|if|to|are|is|\(?only)\b(?! claude code|"
+    r" (?:currently )?(?:supported|allowed|valid)\W*$)"
+)
 _CLAUSE_END = pattern(r"[;:.—#] ")
 _SUPPORTED_HOOKS = pattern(r"(?i)claude code (?:only |currently )*(?:supports|has|runs)(?: only)? $")
 
@@ -96,7 +100,9 @@ def _landmarks(facts: Facts) -> frozenset[str]:
 def _enumerations(scanned: Scan) -> Iterator[Enumeration]:
     text = scanned.folded
     landmarks = scanned.words & scanned.document.facts.derived(_landmarks)
-    named, nouns = list(scanned.offsets(landmarks)), list(scanned.offsets(_NOUN_CUES))
+    keys = scanned.words & scanned.document.facts.derived(plain_keys)
+    named = list(scanned.offsets(landmarks))
+    nouns = list(scanned.offsets([*_NOUN_CUES, *(f"`{key}`" for key in keys)]))
     windows = ((max(offset - 20, 0), offset + 160) for offset in (*named, *nouns))
     series = {found.start() for window in windows for found in _SERIES_NEARBY.finditer(text, *window)}
     for passage in scanned.wording_at(series):
@@ -122,21 +128,26 @@ def _by_key(enumeration: Enumeration) -> Listing | None:
     keys = passage.keys if enumeration.is_inline else []
     for name in [*markdown.code_spans(intro)[-1:], *reversed(spelled[-2:]), *keys]:
         if subject := values_of(name, passage):
-            after_name = intro.rpartition(name)[2].rstrip(": ")
-            clause = _CLAUSE_END.split(after_name + " ")[-1].strip()
-            is_plain = bool(_NEUTRAL.fullmatch(_without_events(clause, passage.document.facts)))
-            share = _share(enumeration, subject)
-            is_sure = share if subject is HANDLER_TYPES else _GIVES_VALUES.search(intro) or share
-            if share >= 0.5 or (is_plain and is_sure):
-                extent = (
-                    _extent(enumeration, clause, "implied") if is_plain or intro.endswith(": ") else "some"
-                )
-                return Listing(enumeration, subject, extent, is_named=True)
+            return _values(enumeration, subject, name)
     return None
 
 
-def _without_events(words: str, facts: Facts) -> str:
-    return " ".join(word for word in _WORDS.findall(words) if not EVENTS.accepts(word, facts))
+def _values(enumeration: Enumeration, subject: Subject, key: str) -> Listing | None:
+    intro, facts = enumeration.intro, enumeration.passage.document.facts
+    before, _, after = intro.rpartition(key)
+    clause = _CLAUSE_END.split(after.rstrip(": ") + " ")[-1].strip()
+    # "The guard returns `permissionDecision`: ..." tells what one program does with the key.
+    words = [word for word in _WORDS.findall(f"{before} {clause}") if not EVENTS.accepts(word, facts)]
+    is_described = not before.strip("`") and intro.endswith(": ")  # "Effort for this agent: `low`, ..."
+    is_plain = is_described or bool(_NEUTRAL.fullmatch(" ".join(words)))
+    share = _share(enumeration, subject)
+    if share < 0.5 and not (
+        is_plain and (share or (subject is not HANDLER_TYPES and _GIVES_VALUES.search(intro)))
+    ):
+        return None
+    is_one_choice = key.lower().startswith("matcher") and "|" in enumeration.passage.text
+    extent = _extent(enumeration, clause, "some" if is_one_choice else "implied") if is_plain else "some"
+    return Listing(enumeration, subject, extent, is_named=True)
 
 
 def _by_noun(enumeration: Enumeration) -> Listing | None:
@@ -147,6 +158,8 @@ def _by_noun(enumeration: Enumeration) -> Listing | None:
         return Listing(
             enumeration, HANDLER_TYPES, _extent(enumeration, intro, "some") if is_total else "some", True
         )
+    if not enumeration.is_inline and intro.lower().endswith("matter"):
+        intro = f"{intro} {enumeration.header}"
     nouns = [noun for noun in nouns_in(intro) if _introduces(noun, intro, enumeration)]
     if not nouns:
         return None
@@ -156,7 +169,7 @@ def _by_noun(enumeration: Enumeration) -> Listing | None:
         context.is_about_it(enumeration.passage) and (noun.is_full or noun.subject.topic in topics)
     )
     # "A model alias (`opus`, `sonnet`)" shows examples, where "the type is either ..." gives them all.
-    is_whole = noun.is_plural or bool(_GIVES_VALUES.search(intro))
+    is_whole = noun.is_plural or "only" in intro or bool(_GIVES_VALUES.search(intro))
     is_plain = bool(_NEUTRAL.fullmatch(f"{intro[: noun.start]} {intro[noun.end :]}"))
     extent = _extent(enumeration, intro, "some") if is_meant and is_whole and is_plain else "some"
     return Listing(enumeration, noun.subject, extent, noun.is_full)
@@ -183,14 +196,6 @@ def _is_foreign_set(enumeration: Enumeration, subject: Subject) -> bool:
 def _by_members(enumeration: Enumeration) -> Listing | None:
     """A list that mostly holds one subject's unmistakable names."""
     facts, items = enumeration.passage.document.facts, enumeration.items
-    if _share(enumeration, SEQUENCES) == 1 and "terminalSequence" in enumeration.intro:
-        words = enumeration.intro.partition("terminalSequence")[2]
-        return Listing(
-            enumeration,
-            SEQUENCES,
-            _extent(enumeration, words, "some") if _NEUTRAL.fullmatch(words) else "some",
-            True,
-        )
     in_header = [noun.subject for noun in nouns_in(enumeration.header)] if enumeration.header else []
     for subject in SUBJECTS:
         members = [item.name for item in items if subject.accepts(item.name, facts)]
@@ -205,6 +210,8 @@ def _extent(enumeration: Enumeration, intro: str, otherwise: Extent) -> Extent:
     around = rest[:40].partition("(")[0] if enumeration.is_inline else " ".join(passage.introductions[:1])
     if _SAYS_SOME.search(f"{intro} {passage.column} {around}") or _RESTRICTED.match(rest):
         return "some"
+    if len(enumeration.items) == 1:
+        return "all" if "only" in intro else "some"
     if _SAYS_ALL.search(intro):
         return "all"
     return "implied" if _SAYS_THESE.search(intro) else otherwise

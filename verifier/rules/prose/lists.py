@@ -5,10 +5,13 @@ from collections.abc import Iterator
 
 from verifier import markdown
 from verifier.facts.model import Facts
+from verifier.markdown import Block
+from verifier.repo.document import Document
 from verifier.repo.source import Span
 from verifier.rules.prose import context
 from verifier.rules.prose.counts import wrong_counts
 from verifier.rules.prose.listings import Listing, listings
+from verifier.rules.prose.passages import LONGEST
 from verifier.rules.prose.subjects import essential
 from verifier.rules.rule import Problem, rule
 from verifier.text import listed
@@ -53,14 +56,18 @@ def _is_reported_otherwise(listing: Listing, facts: Facts) -> bool:
     subject, items = listing.subject, listing.enumeration.items
     if subject.is_closed and not all(subject.accepts(item.name, facts) for item in items):
         return True
-    above = (passage.block, passage.block.heading, *passage.leads)
-    return any(count.passage.block in above for count in passage.document.derived(wrong_counts))
+    counted = passage.document.derived(_blocks_with_wrong_counts)
+    return not counted.isdisjoint([passage.block, passage.block.heading, *passage.leads])
+
+
+def _blocks_with_wrong_counts(document: Document) -> set[Block]:
+    return {count.passage.block for count in document.derived(wrong_counts)}
 
 
 def _text_around(listing: Listing) -> str:
     passage = listing.enumeration.passage
     if listing.enumeration.is_inline:
-        return " ".join([passage.run.text, *passage.cells])
+        return " ".join([passage.run.text[:LONGEST], *passage.cells]) if passage.row else passage.vicinity
     blocks, heading = passage.document.blocks, passage.block.heading
     return " ".join(block.text for block in (markdown.section(blocks, heading) if heading else blocks))
 

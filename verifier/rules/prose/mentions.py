@@ -24,7 +24,7 @@ from verifier.rules.prose.subjects import (
 from verifier.text import pattern
 
 _CODE = pattern(r"(?:ba|z|fi)?sh|ps1|py|[cm]?[jt]sx?|rb|go|rs|java|ya?ml|toml|env|")
-PREFIXED = (pattern(r"CLAUDE_\w+"), pattern(r"ANTHROPIC_\w+"))
+PREFIXED = (pattern(r"CLAUDE_\w+"), pattern(r"ANTHROPIC_\w+"), pattern(r"DISABLE_\w+"))
 _PREFIX = pattern(r"^(?:CLAUDE|ANTHROPIC)_")
 
 
@@ -41,7 +41,7 @@ def is_known(subject: Subject, name: str, facts: Facts) -> bool:
     if not facts.names(subject.key) or subject.accepts(name, facts) or context.is_placeholder(name):
         return True
     vocabulary = facts.vocabulary
-    if name in vocabulary.denied:
+    if name in vocabulary.denied or f"~/{name}" in vocabulary.denied:
         return False
     if subject is VARIABLES:
         families = (known[:-1] for known in facts.names("hooks.env") if known.endswith("*"))

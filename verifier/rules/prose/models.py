@@ -24,9 +24,11 @@ _ELSEWHERE = pattern(
     r"(?i)bedrock|vertex|foundry|google|aws|azure|gateway|provider|_MODEL\b|\bpin|overrid|third-party"
 )
 _RESOLVES = pattern(
-    r"(?i)(?:`(?P<alias>\w+)`(?: alias)?|\b(?P<word>\w+) alias),?(?: \w+ly| now| still)? ?"
-    r"(?:(?:(?:resolves|maps|points|refers|expands) )?(?:to|at)|means|selects|gives you|uses|[=→:(—–-]|->|"
-    r"is(?: an alias for| short for)?)(?: ?(?:currently|the latest(?: \w+)?,?|claude))* ?[`(]?$"
+    r"(?i)(?:`(?:/model |--model )?(?P<alias>\w+)`(?: alias)?|\b(?P<word>\w+) alias),?"
+    r"(?: \w+ly| now| still)? ?"
+    r"(?:(?:(?:resolves|maps|points|refers|expands|switches) )?(?:to|at)|means|selects|(?:gives|gets) you|"
+    r"uses|[=→:(—–-]|->|is(?: an alias for| short for)?)(?: ?(?:currently|the latest(?: \w+)?,?|"
+    r"claude))* ?[`(]?$"
 )
 _OPENS_A_CELL = pattern(r"(?i)(?:currently|latest(?: \w+)?|claude|\W)*")
 _CURRENT_MODELS = pattern(r"(?i)\b(?:latest|newest|current|(?-i:GA))\b.{0,20}\b(?:models|line-?up)")
@@ -80,10 +82,11 @@ def _has_model(text: str, name: str, facts: Facts) -> bool:
 
 
 def about_models(document: Document) -> list[Passage]:
-    families = [
-        name for name in document.facts.names("models.aliases") if document.facts.get(f"models.alias.{name}")
-    ]
-    return scan(document).sentences(families, _BESIDE_A_VERSION, reach=2)
+    return scan(document).sentences(document.facts.derived(_families), _BESIDE_A_VERSION, reach=2)
+
+
+def _families(facts: Facts) -> list[str]:
+    return [name for name in sorted(facts.names("models.aliases")) if facts.get(f"models.alias.{name}")]
 
 
 @rule(
@@ -107,7 +110,7 @@ def outdated_model(passage: Passage, facts: Facts) -> Iterator[Problem]:
             continue
         is_for_alias = _is_given_for_alias(passage, model)
         if not (is_for_alias or _is_given_as_current(passage, model)) or _has_model(
-            passage.block.text, actual, facts
+            passage.vicinity, actual, facts
         ):
             continue
         if any(map(_ELSEWHERE.search, [*passage.near, *passage.cells])):
@@ -125,10 +128,8 @@ def outdated_model(passage: Passage, facts: Facts) -> Iterator[Problem]:
 def _is_given_for_alias(passage: Passage, model: Model) -> bool:
     if found := _RESOLVES.search(passage.text, max(model.start - 80, 0), model.start):
         return (found["alias"] or found["word"].lower()) == model.family
-    is_its_row = passage.cells[:1] == [f"`{model.family}`"] and _OPENS_A_CELL.fullmatch(
-        passage.text, 0, model.start
-    )
-    return bool(is_its_row) and any("alias" in text.lower() for text in passage.near)
+    is_its_row = passage.keys[:1] == [model.family] and _OPENS_A_CELL.fullmatch(passage.text, 0, model.start)
+    return bool(passage.row and is_its_row) and any("alias" in text.lower() for text in passage.near)
 
 
 def _is_given_as_current(passage: Passage, model: Model) -> bool:
@@ -182,14 +183,14 @@ def wrong_model_support(passage: Passage, facts: Facts) -> Iterator[Problem]:
 
 
 def about_agents(document: Document) -> list[Passage]:
-    scanned = scan(document)
-    agents = "|".join(
-        re.escape(name.lower()) for name in document.facts.value("agents.builtin", ()) if name != "claude"
-    )
-    families = scanned.words & document.facts.names("models.aliases") - {"default", "best"}
-    return (
-        scanned.sentences(families, re.compile(rf"\b(?:{agents})\b"), reach=60) if agents and families else []
-    )
+    scanned, facts = scan(document), document.facts
+    models = scanned.words & facts.names("models.aliases") - {"default", "best"}
+    agents = scanned.words.intersection(map(str.lower, _agents(facts)))
+    return scanned.wording_at(scanned.near(scanned.offsets(models), agents, reach=60)) if agents else []
+
+
+def _agents(facts: Facts) -> list[str]:
+    return sorted(facts.names("agents.builtin") - {"claude"})
 
 
 @rule(
@@ -202,20 +203,11 @@ def about_agents(document: Document) -> list[Passage]:
 @context.if_general
 def wrong_agent_model(passage: Passage, facts: Facts) -> Iterator[Problem]:
     """The text says that a built-in subagent runs on a model other than the one in the docs."""
-    for agent in facts.names("agents.builtin") - {"claude"}:
-        if passage.column.lower() == "model" and agent in passage.keys:
-            said = passage.bare.partition(" ")[0]
-        else:
-            found = (
-                re.search(_RUNS_ON.format(agent=re.escape(agent)), passage.text)
-                if agent in passage.text
-                else None
-            )
-            said = found[1] if found else ""
+    for agent in _agents(facts):
+        said = _model_given_for(agent, passage)
         actual = facts.value(key := f"behaviour.agent_model.{agent.lower()}")
-        if not actual or said.lower() not in facts.names("models.aliases") - {actual, "default"}:
-            continue
-        if "agent" in context.topics(passage) and not context.is_own(passage):
+        is_another = actual and said.lower() in facts.names("models.aliases") - {actual, "default"}
+        if is_another and _is_the_built_in(agent, passage) and not context.is_own(passage):
             truth = (
                 "inherits the model of the main conversation"
                 if actual == "inherit"
@@ -223,6 +215,25 @@ def wrong_agent_model(passage: Passage, facts: Facts) -> Iterator[Problem]:
             )
             message = f"the built-in `{agent}` subagent {truth}"
             yield Problem(passage.span(said), message, "say so, or name no model", key)
+
+
+def _model_given_for(agent: str, passage: Passage) -> str:
+    if passage.column.lower() == "model" and agent in passage.keys:
+        return passage.bare.partition(" ")[0]
+    found = agent in passage.text and re.search(_RUNS_ON.format(agent=re.escape(agent)), passage.text)
+    return found[1] if found else ""
+
+
+def _is_the_built_in(agent: str, passage: Passage) -> bool:
+    """A stage of the repository's own pipeline may be called Plan too."""
+    around = " ".join([*passage.near, *passage.headings]).lower()
+    is_among_its_kind = sum(name in passage.vicinity for name in _agents(passage.document.facts)) > 2
+    return (
+        "built-in" in around
+        or f"{agent} subagent" in passage.bare
+        or is_among_its_kind
+        or (f"{agent} agent" in passage.bare and context.is_about_it(passage))
+    )
 
 
 def retired_selections(document: Document) -> list[tuple[Span, ModelFault]]:

@@ -14,6 +14,7 @@ _JSON = frozenset({"json", "jsonc", "json5"})
 _SHELL_OR_YAML = frozenset({"", "text", "txt", "bash", "sh", "shell", "zsh", "console", "yaml", "yml"})
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _OPENING_NAME = pattern(r"\W{0,4}?(`[^`]{1,80}`|[\w.$/-]{1,60}(?= ?(?:[:(—–]|- |$)))")
+_DEFINES = pattern(r"\**`[^`]{1,80}`\**(?::| [(—–-])")
 _NAME_IN_CODE = pattern(r"[\s#-]*\"?([\w.-]+)\"?[:=]")
 
 
@@ -60,7 +61,8 @@ class Passage:
     @cached_property
     def before(self) -> str:
         """What precedes it in its paragraph; in code, the comment above it."""
-        earlier = self.run.text[: self.start - self.run.start][-LONGEST // 2 :]
+        offset = self.start - self.run.start
+        earlier = self.run.text[max(offset - LONGEST // 2, 0) : offset]
         if not self.is_code:
             return shown(earlier)
         lines = earlier.rpartition("\n\n")[2].split("\n")
@@ -69,8 +71,22 @@ class Passage:
     @cached_property
     def after(self) -> str:
         """The next sentence of its paragraph."""
-        rest = self.run.text[self.start + len(self.raw) - self.run.start :][:LONGEST]
+        end = self.start + len(self.raw) - self.run.start
+        rest = self.run.text[end : end + LONGEST]
         return "" if self.is_code else shown(markdown.sentences(rest)[0].text)
+
+    @property
+    def vicinity(self) -> str:
+        """Its block as it is written; of a very long one, the part around it."""
+        offset = self.start - self.block.start
+        return self.block.text[max(offset - 2 * LONGEST, 0) : offset + 3 * LONGEST]
+
+    @property
+    def lines(self) -> str:
+        """The whole lines that it stands on."""
+        text, end = self.document.text, self.start + len(self.raw)
+        opening = text[max(self.start - LONGEST, 0) : self.start].rpartition("\n")[2]
+        return opening + self.raw + text[end : end + LONGEST].partition("\n")[0]
 
     @cached_property
     def column(self) -> str:
@@ -113,7 +129,11 @@ class Passage:
             found = _NAME_IN_CODE.match(self.raw)
             return [found[1]] if found else []
         cells = [cell.text for cell in self.row[:2] if cell.start < self.run.start]
-        items = [block.text for block in (self.block, *self.leads) if block.kind == "item"]
+        items = [
+            block.text
+            for block in (self.block, *self.leads)
+            if block.kind == "item" or _DEFINES.match(block.text)
+        ]
         names = map(opening_name, cells or [*items, *self.headings[:1]])
         return [name for name in names if name]
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from verifier import markdown
 from verifier.markdown import Block, Cell
 from verifier.repo.document import Document
+from verifier.rules.prose import phrases
 from verifier.rules.prose.passages import LONGEST, Passage
 from verifier.text import one_byte_per_character, pattern
 
@@ -33,12 +34,17 @@ class Scan:
         return one_byte_per_character(self.document.text).lower().decode()
 
     @cached_property
-    def is_guide(self) -> bool:
-        """Whether its sentences can be read: its body is about Claude Code, and in English."""
+    def concerns_claude_code(self) -> bool:
+        """Whether its body does: many skills name Claude Code only in their front matter."""
         front_matter = self.document.front_matter_span
-        body = self.folded[front_matter.end if front_matter else 0 :]
-        if not any(sign in body for sign in _SIGNS):
+        return any(self.folded.find(sign, front_matter.end if front_matter else 0) >= 0 for sign in _SIGNS)
+
+    @cached_property
+    def is_guide(self) -> bool:
+        """Whether its sentences are read: it concerns Claude Code, is in English, and is no record."""
+        if not self.concerns_claude_code or phrases.DATED_PATH.search(self.document.path):
             return False
+        body = self.folded
         sample = body[max(len(body) - _SAMPLE, 0) // 2 :][:_SAMPLE]
         return len(body) < _SHORT or sum(map(sample.count, _SMALL_WORDS)) * _LETTERS_TO_A_SMALL_WORD > len(
             sample

@@ -17,6 +17,7 @@ from verifier.rules.prose.subjects import (
     COMMANDS,
     EVENTS,
     FLAGS,
+    FRONT_MATTER,
     HANDLER_TYPES,
     PATHS,
     SETTINGS,
@@ -27,13 +28,14 @@ from verifier.rules.prose.subjects import (
     input_fields,
     is_distinctive,
     nearest_events,
+    plain_keys,
     values_of,
 )
 from verifier.text import pattern
 
 _BESIDE_A_NOUN = pattern(
     r"`(?:\*\*)? (?:(?:hook|event|setting|permission mode|effort level|handler type|flag|tool|field|"
-    r"front ?matter|input field|lifecycle|slash command|command|key)|(?:in|to) [^\n]{0,30}settings)"
+    r"front ?matter|input field|lifecycle|slash command|command|key)|env|(?:in|to|from) [^\n]{0,30}settings)"
 )
 _NOUN_CUES = (
     "hook event",
@@ -42,19 +44,20 @@ _NOUN_CUES = (
     "effort level `",
     "setting `",
     "built-in command",
+    "receive `",
+    "receives `",
 )
 _NAMES = r"(?:`[^`]+`(?:, |,? (?:and|or) ))*`[^`]+`|\b[A-Za-z]+[A-Z]\w+"
 _NAMES_BEFORE = pattern(rf"(?:{_NAMES})(?= $)")
 _NAMES_AFTER = pattern(rf" (?:called |named )?({_NAMES})")
 _ONE_NAME = pattern(r"`[^`]+`|^\w+$")
-_NOUN_GOES_ON = pattern(r" (?:file|script|folder|director|block|section|handler|page)")
+_NOUN_GOES_ON = pattern(r" (?:of|file|script|folder|director|block|section|handler|page)")
 _IN_SETTINGS = pattern(
-    r"(?i)\b(?:set|add|put|enable) `([^`]+)`(?: to \S+)? (?:in|to) (?:your |the )?"
+    r"(?i)\b(?:set|add|put|enable|reads) `([^`]+)`(?: to \S+)? (?:in|to|from) (?:your |the )?"
     r"(?:claude code )?\S*settings\b"
 )
-_INPUT_FIELD = pattern(r"`(\w+)` (?:input )?(?:field|key|property)")
+_INPUT_FIELD = pattern(r"`(\w+)` (?:input )?(?:field|key|property)|hooks? receives? `(\w+_\w+)`")
 _ON_INPUT = pattern(r"(?i)\b(?:input|stdin|payload|receives?)\b")
-_FRONT_MATTER = pattern(r"(?i)front ?-?matter")
 _LIKE_AN_EVENT = pattern(
     r"(?:[Pp]re|[Pp]ost|On|Before|After)[A-Z]|\w+(?:Start|End|Stop|Submit|Complete|Error|Change|Save)e?d?$"
 )
@@ -64,6 +67,7 @@ _ASSIGNED = pattern(
     r"(?=[`\"']| *(?:#|\n|$))"
 )
 _KEY_START = pattern(r"(?<![\w.-])[A-Za-z-]")
+_OF_A_HOOK = pattern(r"(?i)\b(?:hook|handler)(?:'s| with)? [\"{ ]*type|type\W+\w+\W+(?:hook|handler)")
 _STANDS_FOR_A_VALUE = ("string", "value", "mode", "level", "format")
 
 _RUNS_A_COMMAND = pattern(r"(?i)\b(?:run|type|use|enter|with) `/|\bcommand")
@@ -72,11 +76,9 @@ _READS = pattern(
     r"(?i)\bclaude(?: code)? (?:\w+ )?(?:reads|loads|looks|honou?rs|respects|checks|stores|keeps|skips|"
     r"ignores|will)\b"
 )
-_HOLDS_CONFIG = pattern(r"(?i)\b(?:hooks|settings|permissions|mcp servers?)\b")
-
-
-def _is_attributed(passage: Passage) -> bool:
-    return context.names_claude_code(passage) and not context.is_own(passage)
+_HOLDS_CONFIG = pattern(
+    r"(?i)\b(?:hooks|settings|permissions|servers)(?: \w+){0,2} (?:in|from|at|under) \S*$"
+)
 
 
 def listed(document: Document) -> Iterator[Mention]:
@@ -99,8 +101,11 @@ def _vouches(listing: Listing, passage: Passage) -> bool:
     if listing.subject is VARIABLES:
         return False  # read one by one, since a list of variables holds other programs' too
     if listing.subject.is_closed or listing.subject in (COMMANDS, TOOLS):
-        return listing.is_named and not context.is_own(passage)
-    return _is_attributed(passage)
+        return (listing.is_named or context.has_it_as_actor(passage)) and not context.is_own(passage)
+    is_front_matter = any(map(FRONT_MATTER.search, passage.surroundings))
+    return context.is_attributed(passage) and (
+        is_front_matter or listing.subject not in (SKILL_FIELDS, AGENT_FIELDS)
+    )
 
 
 def typed(document: Document) -> Iterator[Mention]:
@@ -119,10 +124,10 @@ def _may_be_a_stranger(document: Document, closing: int) -> bool:
     """A test that needs no parsing, for the code span that closes at `closing` and the noun after it."""
     before = document.text[max(closing - 120, 0) : closing].rsplit("`", 2)
     name, noun = name_in(before[-1]), scan(document).folded[closing : closing + 12].strip("`* ")
-    if noun.startswith(("command", "slash")):
-        return "built-in" in before[-2:][0][-20:].lower()
-    if noun.startswith(("flag", "tool")):
-        return "claude" in before[-2:][0].lower()
+    if noun.startswith(("command", "slash", "flag")):
+        return any(word in before[-2:][0][-40:].lower() for word in ("built-in", "claude"))
+    if noun.startswith(("tool", "env")):
+        return not is_known(TOOLS if noun.startswith("tool") else VARIABLES, name, document.facts)
     if noun.startswith(("field", "key")):
         return name not in document.facts.names(SKILL_FIELDS.key) | document.facts.names(AGENT_FIELDS.key)
     return True
@@ -141,37 +146,48 @@ def _typed_names(passage: Passage) -> Iterator[tuple[Subject, str, bool]]:
         yield SETTINGS, name_in(written), True
     is_of_input = _ON_INPUT.search(text) and "tool_input" not in text
     if is_of_input and len(events := nearest_events(passage)) == 1:
-        yield from ((input_fields(events[0]), name, False) for name in _INPUT_FIELD.findall(text))
+        yield from ((input_fields(events[0]), "".join(name), False) for name in _INPUT_FIELD.findall(text))
 
 
 def _is_telling(noun: Noun, passage: Passage) -> bool:
     if noun.subject in (SKILL_FIELDS, AGENT_FIELDS) and not noun.is_full:
-        is_in_front_matter = any(map(_FRONT_MATTER.search, [passage.text, *passage.headings[:1]]))
+        is_in_front_matter = any(map(FRONT_MATTER.search, [passage.text, *passage.headings[:1]]))
         return is_in_front_matter and [noun.subject.topic] == context.topics(passage)[:1]
     if noun.subject is COMMANDS:
-        return noun.is_full or "built-in `/" in passage.text
-    return noun.subject is not VARIABLES and (noun.is_full or noun.subject in (EVENTS, FLAGS, TOOLS))
+        return noun.is_full or "built-in `/" in passage.text or "Claude Code has" in passage.text
+    return noun.is_full or noun.subject in (EVENTS, FLAGS, TOOLS)
 
 
 def _is_meant(subject: Subject, name: str, passage: Passage, is_certain: bool) -> bool:
     facts = passage.document.facts
     if subject is EVENTS:
-        is_like_one = is_certain or bool(_LIKE_AN_EVENT.match(name))
+        is_like_one = is_certain or (bool(_LIKE_AN_EVENT.match(name)) and not context.is_own(passage))
         return is_like_one and "hook" in context.topics(passage) and context.is_under_claude_code(passage)
     if subject.key.endswith(".input_fields"):
         nested = (key for key in facts.facts if key.startswith(("hooks.tool_input.", "hooks.output.")))
         return not any(name in facts.names(key) for key in nested)
-    if subject in (FLAGS, TOOLS):
+    if subject is VARIABLES:
+        # Those with Claude Code's prefix have a reader of their own.
+        is_hook_data = name.startswith(("TOOL_", "FILE_PATH")) and "hook" in context.topics(passage)
+        return is_hook_data and context.is_attributed(passage)
+    if subject is FLAGS:
         return context.has_it_as_actor(passage) and not facts.vocabulary.mentions(name)
-    if subject is SETTINGS:
-        # A dotted key with a strange head is another program's: `editor.formatOnSave`.
-        head, dot, _ = name.partition(".")
-        is_like_one = (
-            SETTINGS.accepts(head, facts) if dot else is_distinctive(name) or "settings.json" in passage.text
-        )
-        return is_like_one and _is_attributed(passage)
+    if subject in (SETTINGS, TOOLS) and not _is_like_a_name(subject, name, passage):
+        return False
     return (
-        not context.is_own(passage) if subject.is_closed or subject is COMMANDS else _is_attributed(passage)
+        not context.is_own(passage)
+        if subject.is_closed or subject is COMMANDS
+        else context.is_attributed(passage)
+    )
+
+
+def _is_like_a_name(subject: Subject, name: str, passage: Passage) -> bool:
+    # A dotted key with a strange head is another program's: `editor.formatOnSave`.
+    head, dot, _ = name.partition(".")
+    if dot:
+        return subject.accepts(head, passage.document.facts)
+    return is_distinctive(name) or (
+        "settings.json" in passage.text and context.topics(passage) == ["settings"]
     )
 
 
@@ -189,27 +205,34 @@ def assigned(document: Document) -> Iterator[Mention]:
             if not found or found["value"] in _STANDS_FOR_A_VALUE:
                 continue
             is_marked = passage.is_code or passage.text.count("`", 0, found.start("value")) % 2 == 1
-            if is_marked and (subject := values_of(found["key"], passage)):
-                yield Mention(
-                    subject, found["value"], passage.span(found["value"]), passage, found["key"] != "type"
-                )
+            subject = values_of(found["key"], passage) if is_marked else None
+            # Transcripts, notifications and MCP servers have a `type` too.
+            if subject and (subject is not HANDLER_TYPES or _OF_A_HOOK.search(passage.bare)):
+                is_certain = is_distinctive(found["key"])
+                yield Mention(subject, found["value"], passage.span(found["value"]), passage, is_certain)
 
 
 def _assignments(document: Document) -> Iterator[int]:
+    """Where a key is given a value that is not certainly one of its own."""
     scanned, by_key = scan(document), document.facts.derived(_values_by_key)
     for key in scanned.words.intersection(by_key):
-        for offset in scanned.offsets([key if key != "type" else '`"type"']):
+        is_plain = key in document.facts.derived(plain_keys)
+        for offset in scanned.offsets([f"`{key}", f'`"{key}'] if is_plain else [key]):
             found = _ASSIGNED.search(document.text, offset, offset + 140)
             if found and found.start() <= offset + 2 and found["value"] not in by_key[key]:
                 yield offset
 
 
 def _values_by_key(facts: Facts) -> dict[str, frozenset[str]]:
-    """The keys that take a closed set and cannot be mistaken for a word, in lower case."""
+    """The keys that take a closed set, in lower case."""
     names = {
         key: key.split(".")[-2] for key in facts.facts if key.endswith(".values") and "matcher" not in key
     }
-    by_key = {name.lower(): facts.names(key) for key, name in names.items() if is_distinctive(name)}
+    by_key = {
+        name.lower(): facts.names(key)
+        for key, name in names.items()
+        if is_distinctive(name) or name in plain_keys(facts)
+    }
     return by_key | {"type": facts.names(HANDLER_TYPES.key)}
 
 
@@ -219,7 +242,11 @@ def forgotten(document: Document) -> Iterator[Mention]:
     for name in scanned.words & document.facts.derived(_announced_commands):
         for offset in scanned.offsets([f"`{name}`", f"`{name} "]):
             passage = scanned.at(offset + 1)
-            if passage and _is_attributed(passage) and any(map(_RUNS_A_COMMAND.search, passage.near[:2])):
+            if (
+                passage
+                and context.is_attributed(passage)
+                and any(map(_RUNS_A_COMMAND.search, passage.near[:2]))
+            ):
                 yield Mention(COMMANDS, name, Span(offset + 1, offset + 1 + len(name)), passage)
 
 
@@ -230,10 +257,13 @@ def _announced_commands(facts: Facts) -> frozenset[str]:
 def paths(document: Document) -> Iterator[Mention]:
     for found in _CONFIG_PATH.finditer(document.text) if scan(document).is_guide else ():
         path = found[0]
-        if is_known(PATHS, path, document.facts) or is_the_repositorys(PATHS, path, document):
+        is_denied = (
+            document.text.endswith("~/", 0, found.start()) and f"~/{path}" in document.facts.vocabulary.denied
+        )
+        if is_denied or is_known(PATHS, path, document.facts) or is_the_repositorys(PATHS, path, document):
             continue
         passage = scan(document).at(found.start())
         if passage and not passage.is_code and not context.is_own(passage):
-            is_config = "/" not in path or _HOLDS_CONFIG.search(passage.bare.replace(path, ""))
+            is_config = "/" not in path or _HOLDS_CONFIG.search(passage.bare.partition(path)[0])
             if _READS.search(passage.bare) or (is_config and context.names_claude_code(passage)):
                 yield Mention(PATHS, path, Span(*found.span()), passage)

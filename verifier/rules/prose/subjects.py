@@ -10,7 +10,7 @@ from verifier.rules.prose.passages import Passage
 from verifier.text import pattern
 
 _WORD = r"[a-z][\w-]*"
-_FRONT_MATTER = r"(?:yaml )?front ?-?matter (?:field|key|option|propert(?:y|ie))"
+_FIELD = r"(?:yaml )?front ?-?matter (?:field|key|option|propert(?:y|ie))"
 
 
 class Subject(Struct, frozen=True):
@@ -97,16 +97,16 @@ ALIASES = Subject("models.aliases", "model alias", r"model alias(?:e(?=s))?", r"
 SKILL_FIELDS = Subject(
     "skills.fields",
     "skill front matter field",
-    rf"skill(?:\.md)? {_FRONT_MATTER}",
-    rf"{_FRONT_MATTER}|field",
+    rf"skill(?:\.md)? {_FIELD}",
+    rf"{_FIELD}|field",
     "skill",
     each="skills.field.",
 )
 AGENT_FIELDS = Subject(
     "agents.fields",
     "subagent front matter field",
-    rf"(?:sub-?)?agent {_FRONT_MATTER}",
-    rf"{_FRONT_MATTER}|field",
+    rf"(?:sub-?)?agent {_FIELD}",
+    rf"{_FIELD}|field",
     "agent",
     each="agents.field.",
 )
@@ -167,6 +167,7 @@ SUBJECTS = (
     SKILL_FIELDS, AGENT_FIELDS, TOOLS, VARIABLES, FLAGS, COMMANDS, SETTINGS,
 )  # fmt: skip
 
+FRONT_MATTER = pattern(r"(?i)front ?-?matter")
 _DISTINCTIVE = pattern(r"[a-z][A-Z]|[A-Z]_[A-Z]|^--\w|^/\w|\w[.-]\w")
 _CAPITALISED = pattern(r"\b[A-Z][A-Za-z]+")
 _MATCHED_FIELDS = ("matcher", "matchers", "source", "reason", "trigger", "notification_type")
@@ -201,32 +202,45 @@ def _settings_by_ending(facts: Facts) -> dict[str, str]:
 def key_of(name: str, passage: Passage) -> str | None:
     """The prefix of the facts about the variable, flag, setting or field that `name` means there."""
     facts = passage.document.facts
-    for subject in (VARIABLES, FLAGS):
-        if name in facts.names(subject.key):
-            return subject.each + name
-    owners = [subject for subject in (SKILL_FIELDS, AGENT_FIELDS) if name in facts.names(subject.key)]
-    key = settings_key(name, facts)
-    topic = next(iter(context.topics(passage)), "") if owners or key else ""
-    for subject in owners:
-        if subject.topic == topic or (len(owners) == 1 and is_distinctive(name)):
-            return subject.each + name
-    if key and (topic == "settings" or is_distinctive(name)):
-        return SETTINGS.each + key
-    return (
-        f"hooks.output.{name}" if is_distinctive(name) and facts.get(f"hooks.output.{name}.values") else None
-    )
+    if name in facts.names(VARIABLES.key):
+        return VARIABLES.each + name
+    if name in facts.names(FLAGS.key):
+        return FLAGS.each + name if "claude " in passage.text or context.is_about_it(passage) else None
+    owners = [(s.topic, s.each + name) for s in (SKILL_FIELDS, AGENT_FIELDS) if name in facts.names(s.key)]
+    if key := settings_key(name, facts):
+        owners.append((SETTINGS.topic, SETTINGS.each + key))
+    if is_distinctive(name) and facts.get(f"hooks.output.{name}.values"):
+        owners.append(("hook", f"hooks.output.{name}"))
+    if is_distinctive(name) and len(owners) == 1:
+        return owners[0][1]
+    # A repository may have an `effort` or a `model` of its own.
+    if owners and (any(map(FRONT_MATTER.search, passage.near)) or context.is_about_it(passage)):
+        return next((key for topic, key in owners if [topic] == context.topics(passage)[:1]), None)
+    return None
 
 
 def values_of(name: str, passage: Passage) -> Subject | None:
     """The closed set of values that `name` takes."""
     facts = passage.document.facts
-    if name == "type" and context.topics(passage)[:1] == ["hook"]:
-        return HANDLER_TYPES
+    if name == "terminalSequence":
+        return SEQUENCES
+    if name == "type":
+        return HANDLER_TYPES if context.topics(passage)[:1] == ["hook"] else None
     if name.lower() in _MATCHED_FIELDS and len(events := nearest_events(passage)) == 1:
         key, noun = f"hooks.matcher.{events[0]}.values", f"`{events[0]}` matcher value"
     else:
         key, noun = f"{key_of(name, passage)}.values", f"value of `{name}`"
     return Subject(key, noun, is_closed=True) if facts.names(key) else None
+
+
+def plain_keys(facts: Facts) -> frozenset[str]:
+    """The keys that take a closed set of values and are also ordinary words."""
+    keys = (
+        key.split(".")[-2]
+        for key in facts.facts
+        if key.startswith(("agents.", "skills.")) and key.endswith(".values")
+    )
+    return frozenset(key for key in ("type", *keys, *_MATCHED_FIELDS) if not is_distinctive(key))
 
 
 def input_fields(event: str) -> Subject:

@@ -12,7 +12,10 @@ from verifier.rules.prose.subjects import VARIABLES
 from verifier.text import pattern
 
 _CONTINUES_A_NAME = pattern(r"\w|(?<!env)\.")
-_USED = pattern(r"(?:\$\{?|\$env:|env\.|environ\W+(?:get\W+)?|getenv\W+|\b(?:export|[Ss]et(?:ting)?) `?)$")
+_USED = pattern(
+    r"(?:\$\{?|\$env:|env\.|environ\W+(?:get\W+)?|getenv\W+|\b(?:export|ENV|[Ss]et(?:ting)?) `?)$"
+)
+_EXPANDED = pattern(r"\$\{?(\w+)")
 _CALLED_ONE = pattern(r"(?i)\benv|variable")
 _HOOK_DATA = pattern(r"CLAUDE_(?:TOOL|FILE|HOOK_(?:EVENT|INPUT|TYPE)|USER_PROMPT|NOTIFICATION$)")
 _RUNS_CLAUDE = pattern(r"(?m)(?:^|=\S{0,200} )claude(?: |$)")
@@ -34,9 +37,22 @@ def variables(document: Document) -> Iterator[Mention]:
 def _is_stranger(name: str, document: Document) -> bool:
     if not VARIABLES.fits(name) or is_known(VARIABLES, name, document.facts):
         return False
+    is_named_for_a_tool = (tool := f"claude-{name.split('_')[1].lower()}") != "claude-code" and tool in scan(
+        document
+    ).words
+    return not (
+        is_named_for_a_tool
+        or name in document.derived(_set_and_read)
+        or is_the_repositorys(VARIABLES, name, document)
+    )
+
+
+def _set_and_read(document: Document) -> set[str]:
+    """The variables that the document's own examples both give a value and expand."""
     text = document.text
-    is_set_and_read = f"{name}=" in text and (f"${name}" in text or f"${{{name}" in text)
-    return not is_set_and_read and not is_the_repositorys(VARIABLES, name, document)
+    names = (found for prefixed in PREFIXED for found in prefixed.finditer(text))
+    assigned = {found[0] for found in names if text.startswith("=", found.end())}
+    return assigned.intersection(_EXPANDED.findall(text))
 
 
 def _is_used(name: str, passage: Passage) -> bool:
@@ -44,16 +60,20 @@ def _is_used(name: str, passage: Passage) -> bool:
     before, _, after = passage.text.partition(name)
     if _USED.search(before) or (after.startswith("=") and passage.may_be_shell):
         return True
-    return not passage.is_code and any(map(_CALLED_ONE.search, passage.near))
+    return not passage.is_code and (
+        any(map(_CALLED_ONE.search, passage.near)) or context.has_it_as_actor(passage)
+    )
 
 
 def _is_attributed(name: str, passage: Passage) -> bool:
     if _HOOK_DATA.match(name) and "hook" in context.topics(passage):
         return True
+    if not name.startswith(("CLAUDE_", "ANTHROPIC_")):
+        return "Claude Code" in passage.text and not context.is_own(passage)
     return not context.is_own(passage) and (
         name.startswith("CLAUDE_CODE_")
         or context.names_claude_code(passage)
-        or (passage.is_code and bool(_RUNS_CLAUDE.search(passage.block.text[:5000])))
+        or (passage.is_code and bool(_RUNS_CLAUDE.search(passage.vicinity)))
         or _is_a_guess(name, passage)
     )
 
@@ -63,6 +83,6 @@ def _is_a_guess(name: str, passage: Passage) -> bool:
     ending, document = name[name.index("_") :], passage.document
     return (
         f"export {name}" in passage.text
-        and "claude code" in scan(document).folded
+        and scan(document).concerns_claude_code
         and any(f"_{known}".endswith(ending) for known in document.facts.names(VARIABLES.key))
     )

@@ -38,6 +38,10 @@ _FORMS = (
         r"(?=[.,:]|$| (?:for|to|so)\b)"
     ),
 )
+# It may date any use of the name, so it can only be too early.
+_USED_SINCE = pattern(
+    rf"(?:Since|As of|Starting (?:in|with)|From) {_VERSION},? [^`,;]{{0,60}}(?P<name>`[^`]+`)"
+)
 _OF_ITS_KEY = pattern(rf"\(?(?i:{_ARRIVED}) {_VERSION}(?:\+| or later)?\)?\.?$")
 _CELL = pattern(rf"{_VERSION}\+?$")
 _VERSION_COLUMNS = (
@@ -58,6 +62,7 @@ class Arrival(Struct, frozen=True):
     passage: Passage
     name: str
     version: str
+    is_of_one_use: bool = False
 
 
 def arrivals(document: Document) -> list[Arrival]:
@@ -78,6 +83,8 @@ def _arrivals(passage: Passage) -> Iterator[Arrival]:
         name = found["name"].strip("`")
         if not _PART_OF_IT.search(passage.text, 0, found.start()) and name_in(name) == name.lstrip("$"):
             yield Arrival(passage, name_in(name), found["version"])
+    if used := _USED_SINCE.match(passage.text):
+        yield Arrival(passage, name_in(used["name"]), used["version"], is_of_one_use=True)
     in_column = _CELL if passage.column.lower() in _VERSION_COLUMNS else _OF_ITS_KEY
     if passage.keys and (alone := in_column.match(passage.text)):
         yield Arrival(passage, name_in(passage.keys[0]), alone["version"])
@@ -105,9 +112,13 @@ def wrong_version(arrival: Arrival, facts: Facts) -> Iterator[Problem]:
         or _announces(facts, arrival.version, name)
     ):
         return
-    if not context.is_in_earnest(arrival.passage) or context.is_own(arrival.passage):
-        return
+    is_of_its_series = version_key(arrival.version)[:2] == version_key(actual)[:2]
     is_too_early = version_key(arrival.version) < version_key(actual)
+    if (arrival.is_of_one_use and not is_too_early) or not context.is_in_earnest(arrival.passage):
+        return
+    # The repository has versions too, and may have a command or flag of the same name.
+    if context.is_own(arrival.passage) or not (context.is_about_it(arrival.passage) or is_of_its_series):
+        return
     yield Problem(
         arrival.passage.span(arrival.version),
         f"`{name}` came with Claude Code v{actual}, not v{arrival.version}",
