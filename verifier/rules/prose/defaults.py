@@ -118,9 +118,9 @@ def _hook_timeout(passage: Passage, stated: Stated, clause: str) -> Default | No
     """It depends on the handler type, and on the event."""
     facts = passage.document.facts
     is_a_timeout = _TIMEOUT.search(" ".join([passage.bare, passage.column, *passage.keys]))
-    if not is_a_timeout or "hook" not in context.topics(passage):
-        return None
     types = HANDLER_TYPES.members(facts)
+    if not is_a_timeout or not types or "hook" not in context.topics(passage):
+        return None
     texts = (_CLAUSE_START.split(clause + passage.text[stated.start :])[0], *passage.surroundings[:-1])
     in_each = (
         [name for name in types if re.search(rf"(?i)\b{name.replace('_', '.')}\b", text)] for text in texts
@@ -128,10 +128,8 @@ def _hook_timeout(passage: Passage, stated: Stated, clause: str) -> Default | No
     named = next(filter(None, in_each), [])
     by_event = [key for event in nearest_events(passage) if facts.get(key := f"hooks.event.{event}.timeout")]
     keys = by_event + [f"hooks.handler.{name}.timeout" for name in named or types[:1]]
-    name = (
-        "the timeout of this event's hooks" if by_event else f"the timeout of `{[*named, *types][0]}` hooks"
-    )
-    return Default(passage, name, keys, stated, is_certain=len(named) == 1) if types else None
+    whose = "this event's" if by_event else f"`{(named or types)[0]}`"
+    return Default(passage, f"the timeout of {whose} hooks", keys, stated, is_certain=len(named) == 1)
 
 
 @rule(
