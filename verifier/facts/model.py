@@ -64,6 +64,7 @@ class Vocabulary(Struct, frozen=True, omit_defaults=True):
     announced: list[str] = []  # those that only the changelog has
     former_pages: list[str] = []  # only in the bundled facts, which are made with the history at hand
     denied: dict[str, Remark] = {}  # names and paths that they say Claude Code does not read
+    removed: dict[str, Remark] = {}  # commands that have no row left to be marked in
     dropped: dict[str, Remark] = {}  # what a name no longer does
     varying: dict[str, Remark] = {}  # variables whose default is no fixed figure
 

@@ -21,6 +21,7 @@ _DENIALS = {
     "t read ": pattern(r"Claude Code does(?:n't| not) read [\w ]*\bpaths?\b[\w ]*((?:`[^`]+`(?:,| or| )*)+)"),
 }
 _DROPPED = pattern(r"As of v([\d.]+), (?:the )?`([^`]+)` (?:\w+ )?no longer ([^.;]+)")
+_REMOVED = pattern(r"`(/[a-z-]+)` command was (?:deprecated in v[\d.]+ and )?removed in v(\d[\d.]*\d)")
 _VARYING_DEFAULT = pattern(r"(?m)^\| *`([A-Z_\d]+)` *\|([^\n]{0,400}?\bscales\b[^\n]*)")
 _FIGURE = pattern(r"\d[\d,]*")
 
@@ -33,6 +34,7 @@ def read_vocabulary(site: Site) -> Vocabulary:
         announced=sorted(_names([page for page in pages if page.slug == "changelog"]) - names),
         denied=dict(remark for page in pages for remark in _denied(page)),
         dropped=_dropped(pages),
+        removed=dict(remark for page in pages for remark in _removed(page)),
         varying=dict(_varying(site)),
     )
 
@@ -66,6 +68,11 @@ def _denied(page: Page) -> Iterator[tuple[str, Remark]]:
         for found in denial.finditer(page.text) if words in page.text else ():
             for name in markdown.code_spans(found[1]):
                 yield name.lstrip("$"), Remark(_link(page, found[0]))
+
+
+def _removed(page: Page) -> Iterator[tuple[str, Remark]]:
+    for found in _REMOVED.finditer(page.text) if "` command was " in page.text else ():
+        yield found[1], Remark(_link(page, found[0]), version=found[2])
 
 
 def _dropped(pages: list[Page]) -> dict[str, Remark]:

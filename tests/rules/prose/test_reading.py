@@ -102,7 +102,8 @@ def test_a_version_whose_notes_name_the_feature_is_accepted():
 
 
 FRAGMENTS = [
-    *["\n", "\n\n", "\n- ", "\n  - ", "\n# ", "\n> ", "\n```\n", "`", "**", ", ", " or ", ": ", ". ", "(", ")", '"', " ", "İ", "٣", "²", "$", "=", "\\"],
+    "\n", "\n\n", "\n- ", "\n  - ", "\n# ", "\n> ", "\n```\n", "`", "**", ", ", " or ", ": ", ". ", "(", ")",
+    '"', " ", "İ", "٣", "²", "$", "=", "\\",
     "|", "\n| a | Default |\n|-|-|\n| ", "Claude Code has ", "9", "1.5", " hook events", "`PreToolUse`",
     "`effort`", " default ", "timeout", " seconds", "claude --model ", "CLAUDE_", "Sonnet 4", " only",
     "There is no ", " exit 1 blocks", "v2.1.5", " added in ", "`/vim`", "`low`",

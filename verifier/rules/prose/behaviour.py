@@ -16,10 +16,12 @@ from verifier.text import listed, pattern
 _FIRST_ARGUMENT = pattern(
     r"(?i)\$(?:ARGUMENTS\[)?(?P<index>\d)\]?(?: is| holds| gets| becomes| for| =| ?[:→(—–-]+| refers to|"
     r" expands to)?"
-    r" ?(?:the )?first (?:positional )?arg"
+    r" ?(?:the )?first(?: positional| arg|[.,]| and)"
     r"|first (?:positional )?argument(?: is| as| in| with|:| \()(?: available as)? ?\$(?P<after>\d)"
 )
-_OF_SKILLS = pattern(r"(?i)\$ARGUMENTS|skill|slash command|command file|custom command|claude code command")
+_OF_SKILLS = pattern(
+    r"(?i)\$ARGUMENTS|skill|slash command|command file|custom command|claude code command|positional arg"
+)
 _OF_SCRIPTS = pattern(r"(?i)\b(?:scripts?|shell|bash|awk)\b")
 _IMPORT_DEPTH = pattern(
     rf"(?i)\b(?:depth (?:of |is )?|up to |at most |max(?:imum)? (?:of )?)({NUMBER}) (?:hops|levels)"
@@ -56,6 +58,7 @@ def statements(document: Document) -> list[Passage]:
                     "supports matcher",
                     "support a matcher",
                     "first arg",
+                    "` is the first",
                     "first positional",
                     " hops",
                     " levels deep",

@@ -27,12 +27,14 @@ _EXIT_BLOCKS = (
         rf"(?i){_EXITS} {_CODE}, (?:then )?(?:the [\w ]{{3,20}} is (?:blocked|denied|cancel+ed)|"
         rf"claude code {_BLOCKS})"
     ),
+    pattern(rf"(?i)\bexit codes?:.{{0,60}}?\b{_CODE} ?[=:] ?{_BLOCKS}"),
     pattern(rf"(?i)\b{_CODE} exit(?: code| status)?s?{_FROM_A_HOOK}(?: will)? {_BLOCKS}"),
     pattern(
         r"(?i)\b(?:blocks?|blocked)\b[^.;,]{0,40}?(?:,| by| with| (?:when|if) (?:it|the hook|the script)) "
         rf"(?:exit(?:s|ing)?|return(?:s|ing)?)(?: with)?(?: (?:exit )?(?:code|status))? {_CODE}\b"
     ),
 )
+_CODE_BLOCKS = pattern(rf"(?i){_CODE} {_BLOCKS}")
 _LABEL = pattern(rf"(?i)(?:exit )?(?:code )?{_CODE}$")
 _OPENS_WITH_BLOCKS = pattern(rf"(?i)(?:\S+(?: \S+)?(?::| [—–-]) )?{_BLOCKS}")
 # The worktree events fail on any code but 0, and a commit hook is git's.
@@ -96,6 +98,8 @@ def _code_said_to_block(passage: Passage) -> str:
     for form in _EXIT_BLOCKS:
         if found := form.search(passage.bare):
             return found["code"]
+    if "exit" in passage.column.lower() and (found := _CODE_BLOCKS.match(passage.bare)):
+        return found["code"]
     if _OPENS_WITH_BLOCKS.match(passage.bare) and any("exit" in text.lower() for text in passage.near):
         label = _LABEL.match(next(iter(passage.cells or passage.keys), "").replace("`", ""))
         return label["code"] if label else ""

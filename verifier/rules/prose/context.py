@@ -154,12 +154,13 @@ def is_attributed(passage: Passage) -> bool:
 
 def is_under_claude_code(passage: Passage) -> bool:
     """Whether Claude Code is named anywhere above it."""
-    return any(map(phrases.CLAUDE_CODE.search, [*passage.surroundings, passage.title]))
+    return any(map(phrases.CLAUDE_CODE.search, [*passage.surroundings, passage.opening]))
 
 
 def is_about_it(passage: Passage) -> bool:
     """Whether its section is about Claude Code itself, and not about something made for it."""
-    return names_claude_code(passage) or any(map(_names_it_alone, passage.headings or [passage.title]))
+    is_introduced_so = _names_it_alone(passage.opening) and not phrases.OWN.search(passage.opening)
+    return names_claude_code(passage) or any(map(_names_it_alone, passage.headings)) or is_introduced_so
 
 
 def _names_it_alone(text: str) -> bool:

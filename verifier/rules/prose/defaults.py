@@ -21,7 +21,8 @@ _STATED = tuple(
     for source in (
         rf"\bdefault(?:s to|ing to|(?: value| timeout| limit)?(?: is| of|:| =)|s:| (?=[`\d])) ?{VALUE}",
         rf"\bdefault (?:[\w`.-]+ ){{1,6}}?is {VALUE}",
-        rf"(?<![\w.-]){VALUE}`?(?:(?: (?:character|token|byte|line)s?)? by default| \((?:the )?default\)|"
+        rf"(?<![\w.-]){VALUE}`?(?:(?: (?:character|token|byte|line|timeout)s?)? by default|"
+        r" \((?:the )?default\)|"
         r"[ -]default\b)",
         rf"(?<=\ba ){FIGURE} timeout unless you (?:set|change|override)",
         rf"^by default\b[^.;]{{0,80}}? (?:after|for|is|at) {FIGURE}",

@@ -24,6 +24,7 @@ _SERIES = pattern(
 )
 _ITEM = pattern(rf"(?P<marked>{_MARKED})|\([^()]*\)|\b(?P<plain>{_PLAIN})")
 _NAME = pattern(r"[\s\"'$]*\{?([^\s\"'(){}=,]*(?: \d+)?)")
+_SHORT_FLAG = pattern(r"^-\w, ")
 _NUMBERING = pattern(r"^\d+\. ")
 
 
@@ -87,7 +88,8 @@ def _enumeration(scan: Scan, first: Block, entries: list[Cell], header: str) -> 
     items = [
         Item(name, passage.span(name), passage, is_code="`" in entry.text[:4])
         for entry in entries
-        if (name := name_in(opening_name(entry.text))) and (passage := scan.at(entry.start))
+        if (name := name_in(_SHORT_FLAG.sub("", opening_name(entry.text))))
+        and (passage := scan.at(entry.start))
     ]
     if len(items) > 1 and len(items) * 2 >= len(entries):
         yield Enumeration(items, _intro(scan, first), header=header, is_inline=False)

@@ -14,13 +14,25 @@ from verifier.rules.prose.scan import scan
 from verifier.rules.rule import Problem, rule
 from verifier.text import pattern
 
-_CUES = ("t support", "t have", "t offer", "has no", "support in claude", "cannot", "can't", "can not")
+_CUES = (
+    "t support",
+    "ly support",
+    "yet support",
+    "t have",
+    "t offer",
+    "has no",
+    "support in claude",
+    "cannot",
+    "can't",
+    "can not",
+)
 _NEARBY = pattern(r"claude code|agents?\W|hooks\W")
 _SAID_OF_A_FEATURE = pattern(r"[a-z] (?:is|are|ha(?:s|ve) been) (?:now )?[dr][ei]")
 _DENIED = pattern(
     r"(?i)(?:^\W*(?:an? )?|[,;:] |\b(?:that|because|since|as) |(?=claude code))"
     r"(?P<who>claude code(?: hooks| subagents)?|sub-?agents?|(?:pretooluse )?hooks) (?:currently |still )?"
-    r"(?:do(?:es)?(?: not|n't) (?:support|have|offer)|has no(?: support for)?|cannot|can't|can not) "
+    r"(?:do(?:es)?(?: not|n't) (?:currently |yet )?(?:support|have|offer)|has no(?: support for)?|cannot|"
+    r"can't|can not) "
     r"(?:an? |any |custom |built-in |native )?(?P<what>[\w' -]{3,60}?)(?: support| system| feature)?"
     r"(?=$|[.,;:!)](?!\w)| [—–(-]| (?:yet|so|and|at all|natively)\b)"
 )
@@ -77,7 +89,7 @@ _CAPABILITIES = (
 def limitations(document: Document) -> list[Passage]:
     scanned = scan(document)
     withdrawals = scanned.offsets(("deprecated", "removed", "discontinued"), _SAID_OF_A_FEATURE, reach=16)
-    return scanned.wording_at([*scanned.offsets(_CUES, _NEARBY, reach=24), *withdrawals])
+    return scanned.wording_at([*scanned.offsets(_CUES, _NEARBY, reach=32), *withdrawals])
 
 
 @rule(

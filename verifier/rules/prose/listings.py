@@ -36,7 +36,7 @@ _SERIES_NEARBY = pattern(
     r"\w(?:, | or | and | \| )\w+(?: \d+)?(?:[,.)\n]| \||$)|only [^\n]{0,30}[`\"]"
 )
 _LIST_FOLLOWS = pattern(r"[^\n]{0,100}\n+(?:[^\n]{1,200}\n+)?(?: *(?:[-*]|\d+\.) [`*]|\|)")
-_ENTRY_OPENING = pattern(r"\n[ >]*(?:[-*+]|\d+\.|\|(?: *\d+ *\|)?) *[*`$\[]*$")
+_ENTRY_OPENING = pattern(r"\n[ >]*(?:[-*+]|\d+\.|\|(?: *\d+ *\|)?) *[*`$\[]*(?:-\w, )?$")
 _WORDS = pattern(r"[\w/-]+")
 
 _NEUTRAL = pattern(
@@ -72,6 +72,7 @@ _RESTRICTED = pattern(
     r"(?i) ?(?:for|on|in|when|with|if|to|are|is|\(?only)\b(?! claude code|"
     r" (?:currently )?(?:supported|allowed|valid)\W*$)"
 )
+_FRONT_MATTER_TAKES = pattern(r"(?i)front ?matter(?= (?:only )?(?:supports|accepts)|$)")
 _CLAUSE_END = pattern(r"[;:.—#] ")
 _SUPPORTED_HOOKS = pattern(r"(?i)claude code (?:only |currently )*(?:supports|has|runs)(?: only)? $")
 
@@ -158,15 +159,16 @@ def _by_noun(enumeration: Enumeration) -> Listing | None:
         return Listing(
             enumeration, HANDLER_TYPES, _extent(enumeration, intro, "some") if is_total else "some", True
         )
-    if not enumeration.is_inline and intro.lower().endswith("matter"):
-        intro = f"{intro} {enumeration.header}"
+    # "The front matter supports ..." and a table under "Front matter" list fields without saying so.
+    intro = _FRONT_MATTER_TAKES.sub("frontmatter fields", intro)
     nouns = [noun for noun in nouns_in(intro) if _introduces(noun, intro, enumeration)]
     if not nouns:
         return None
     topics = context.topics(enumeration.passage)[:1]
     noun = max(nouns, key=lambda noun: (_share(enumeration, noun.subject), noun.subject.topic in topics))
     is_meant = noun.subject is SEQUENCES or (
-        context.is_about_it(enumeration.passage) and (noun.is_full or noun.subject.topic in topics)
+        context.is_about_it(enumeration.passage)
+        and (noun.is_full or noun.subject is EVENTS or noun.subject.topic in topics)
     )
     # "A model alias (`opus`, `sonnet`)" shows examples, where "the type is either ..." gives them all.
     is_whole = noun.is_plural or "only" in intro or bool(_GIVES_VALUES.search(intro))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from verifier.facts.model import Facts
+from verifier.facts.model import Facts, Remark
 from verifier.findings import Severity
 from verifier.repo.document import Document
 from verifier.repo.source import Span
@@ -10,7 +10,15 @@ from verifier.rules.prose import context, spotting
 from verifier.rules.prose.invocations import invoked
 from verifier.rules.prose.mentions import Mention, is_known, is_of_another_kind, is_the_repositorys
 from verifier.rules.prose.scan import scan
-from verifier.rules.prose.subjects import PATHS, SUBCOMMANDS, SUBJECTS, VARIABLES, Subject, is_distinctive
+from verifier.rules.prose.subjects import (
+    COMMANDS,
+    PATHS,
+    SUBCOMMANDS,
+    SUBJECTS,
+    VARIABLES,
+    Subject,
+    is_distinctive,
+)
 from verifier.rules.prose.variables import variables
 from verifier.rules.rule import Problem, rule
 from verifier.text import closest, listed, pattern
@@ -116,11 +124,14 @@ def _occurrences(document: Document, subject: Subject, name: str) -> Iterator[Me
 
 
 def _retired_names(facts: Facts) -> list[tuple[Subject, str]]:
-    return [
+    marked = [
         (subject, name)
         for subject in SUBJECTS
         for name in subject.members(facts)
         if is_distinctive(name) and facts.value(f"{subject.each}{name}.status") == "removed"
+    ]
+    return marked + [
+        (COMMANDS, name) for name in facts.vocabulary.removed if not COMMANDS.accepts(name, facts)
     ]
 
 
@@ -148,12 +159,14 @@ def removed_name(mention: Mention, facts: Facts) -> Iterator[Problem]:
     Text that says it was removed, or speaks of an earlier release, is left alone.
     """
     key = mention.subject.each + mention.name
-    version, replacement = facts.value(f"{key}.removed_in"), facts.value(f"{key}.replacement")
+    remark = facts.vocabulary.removed.get(mention.name, Remark(""))
+    version, replacement = facts.value(f"{key}.removed_in", remark.version), facts.value(f"{key}.replacement")
     yield Problem(
         mention.at,
         f"`{mention.name}` was removed from Claude Code" + (f" in v{version}" if version else ""),
         f"write `{replacement}`" if replacement else "take it out, or say that it was removed",
         f"{key}.status",
+        url=remark.url,
     )
 
 

@@ -15,7 +15,7 @@ _SHELL_OR_YAML = frozenset({"", "text", "txt", "bash", "sh", "shell", "zsh", "co
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 _OPENING_NAME = pattern(r"\W{0,4}?(`[^`]{1,80}`|[\w.$/-]{1,60}(?= ?(?:[:(—–]|- |$)))")
 _DEFINES = pattern(r"\**`[^`]{1,80}`\**(?::| [(—–-])")
-_NAME_IN_CODE = pattern(r"[\s#-]*\"?([\w.-]+)\"?[:=]")
+_NAME_IN_CODE = pattern(r"[ -]*(?:export )?\"?([\w.-]+)\"?[:=]")
 
 
 def shown(text: str) -> str:
@@ -107,9 +107,9 @@ class Passage:
         return [shown(heading.text) for heading in self.block.headings()]
 
     @property
-    def title(self) -> str:
-        """The opening of its document, which in plain text stands in for a heading."""
-        return shown(self.document.blocks[0].text[:200])
+    def opening(self) -> str:
+        """How its document begins: "Hooks" is often the whole title, and plain text has no headings."""
+        return " ".join(shown(block.text[:300]) for block in self.document.blocks[:2])
 
     @cached_property
     def near(self) -> list[str]:
@@ -126,7 +126,9 @@ class Passage:
     def keys(self) -> list[str]:
         """The names that it may describe without repeating them: its row's, its item's, its heading's."""
         if self.is_code:
-            found = _NAME_IN_CODE.match(self.raw)
+            # A comment on its own line is about the next one.
+            start = self.start + (len(self.raw) + 1 if self.text.startswith("#") else 0)
+            found = _NAME_IN_CODE.match(self.document.text, start, start + 100)
             return [found[1]] if found else []
         cells = [cell.text for cell in self.row[:2] if cell.start < self.run.start]
         items = [

@@ -9,8 +9,8 @@ CLAUDE_CODE = pattern(
 MADE_FOR_IT = pattern(
     r"(?i)\b(?:an?|this|our|my|your) (?:[\w-]+ ){0,2}claude code [a-z]|"
     r"\b(?:for|with|from|using|to) claude code\b|claude code (?:[\w-]+ )?"
-    r"(?:plugin|\w*kit|extension|template|proxy|bot|app|dashboard|helper|wrapper|launcher|notifier|monitor|"
-    r"manager|switcher|router|tracker|viewer|runner)\b"
+    r"(?:plugin|server|\w*kit|extension|template|proxy|bot|app|dashboard|helper|wrapper|launcher|notifier|"
+    r"monitor|manager|switcher|router|tracker|viewer|runner)\b"
 )
 AS_ACTOR = pattern(
     r"(?i)\bclaude code(?: cli)?(?:'s| (?:\w+ly |now |also |itself )?(?:has|supports|reads|sets|fires|gives|"
@@ -32,7 +32,8 @@ OWN = pattern(
     r"(?:repo(?:sitory)?|script|package|kit|toolkit|wrapper|installer|library|framework|launcher|helper|"
     r"runner|guard)s?\b"
     r"|\b(?:this|these) (?:[\w-]+ ){0,3}?(?:plugin|project|tool|hook|skill|agent|app|action|setup|config)s?\b"
-    r"|\bthe plugin\b|\bcustom\b|(?<!its )(?<!their )\bown\b|\b(?<!are )(?<!is )(?<!be )"
+    r"|\bthe plugin\b|\bthis (?:\w+ )?server\b|\bcustom\b|(?<!its )(?<!their )\bown\b|"
+    r"\b(?<!are )(?<!is )(?<!be )"
     r"(?:used|registered|configured|installed|implemented)\b(?! to)"
 )
 
@@ -118,7 +119,7 @@ QUALIFIED = pattern(
     r"(?:claude code|command file|skill|subagent file|(?:custom|slash) command|hook)s?\b|"
     r"(?:omitted|unset|not set|you omit)))"
 )
-NEGATION = pattern(r"(?i)\b(?:not|never|cannot|unless)\b|n't")
+NEGATION = pattern(r"(?i)\b(?:not|never|nothing|cannot|unless)\b|n't")
 CONDITIONAL = pattern(
     r"(?i)\b(?:if|when|whenever|unless|where|except)\b(?! (?:it is |it's )?"
     r"(?:omitted|unset|not s|you (?:omit|don't|do not|leave)))"

@@ -103,6 +103,10 @@ def _vouches(listing: Listing, passage: Passage) -> bool:
     if listing.subject.is_closed or listing.subject in (COMMANDS, TOOLS):
         return (listing.is_named or context.has_it_as_actor(passage)) and not context.is_own(passage)
     is_front_matter = any(map(FRONT_MATTER.search, passage.surroundings))
+    if listing.subject is FLAGS:
+        return any(
+            "claude code cli" in heading.lower() for heading in passage.headings
+        ) or context.is_attributed(passage)
     return context.is_attributed(passage) and (
         is_front_matter or listing.subject not in (SKILL_FIELDS, AGENT_FIELDS)
     )

@@ -205,7 +205,11 @@ def key_of(name: str, passage: Passage) -> str | None:
     if name in facts.names(VARIABLES.key):
         return VARIABLES.each + name
     if name in facts.names(FLAGS.key):
-        return FLAGS.each + name if "claude " in passage.text or context.is_about_it(passage) else None
+        # A tool that wraps Claude Code often has a flag of the same name, with other values.
+        is_claudes = any("claude" in text.lower() for text in (passage.text, *passage.headings)) and (
+            "claude " in passage.text or context.is_about_it(passage)
+        )
+        return FLAGS.each + name if is_claudes else None
     owners = [(s.topic, s.each + name) for s in (SKILL_FIELDS, AGENT_FIELDS) if name in facts.names(s.key)]
     if key := settings_key(name, facts):
         owners.append((SETTINGS.topic, SETTINGS.each + key))

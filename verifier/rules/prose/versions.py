@@ -25,7 +25,7 @@ _ARRIVED = (
     r"released|came|new) (?:in|with)"
     r"|(?:is |has been |has )?(?:only )?(?:available |supported |existed )?"
     r"(?:since|from|as of|starting (?:in|with))"
-    r"|requires(?: at least)?|needs(?: at least)?)"
+    r"|(?:Claude Code )?(?:≥|>=)|requires(?: at least)?|needs(?: at least)?)"
 )
 _FORMS = (
     pattern(
