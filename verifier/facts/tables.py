@@ -10,6 +10,7 @@ from verifier.text import pattern
 from verifier.upstream.pages import Page
 
 _COMMENT = pattern(r"\{/\*.{0,80}?\*/\}")
+_LONE_NAME = pattern(r"`([\w./-]{1,200})`")
 
 
 class Row(Struct, frozen=True):
@@ -37,14 +38,21 @@ class Table(Struct, frozen=True):
         return counts.index(max(counts)) if any(counts) else None
 
 
+def shown(text: str) -> str:
+    """`text` as a reader sees it."""
+    return markdown.plain(_COMMENT.sub("", text) if "{/*" in text else text)
+
+
 def cell_names(cell: str) -> list[str]:
     """The names that a cell opens with: its code spans, or else its one bare or bold word."""
     if cell[:1].isalpha() and " " in cell and "<" not in cell:
         return []
-    shown = markdown.plain(_COMMENT.sub("", cell))
-    if shown.startswith("`"):
-        return markdown.code_spans(shown)
-    return [shown] if shown and " " not in shown else []
+    if lone := _LONE_NAME.fullmatch(cell):
+        return [lone[1]]
+    text = shown(cell)
+    if text.startswith("`"):
+        return markdown.code_spans(text)
+    return [text] if text and " " not in text else []
 
 
 def tables(pages: Iterable[Page], is_name: Callable[[str], object]) -> Iterator[Table]:
@@ -76,9 +84,17 @@ def _leading(table: Table, landmarks: Collection[str]) -> int:
 
 
 def _keyed(page: Page, block: Block, is_name: Callable[[str], object]) -> Table | None:
-    candidates = (_by_column(page, block, i, is_name) for i in range(len(block.rows[0])))
-    best = max(candidates, key=lambda table: len({row.names[0] for row in table.rows}))
+    candidates = []
+    for column in range(len(block.rows[0])):
+        candidates.append(_by_column(page, block, column, is_name))
+        if _distinct(candidates[-1]) == len(block.rows) - 1:
+            break
+    best = max(candidates, key=_distinct)
     return best if len(best.rows) * 2 > len(block.rows) - 1 else None
+
+
+def _distinct(table: Table) -> int:
+    return len({row.names[0] for row in table.rows})
 
 
 def _by_column(page: Page, block: Block, column: int, is_name: Callable[[str], object]) -> Table:

@@ -69,6 +69,7 @@ def test_nested_bullets_name_the_variables_that_a_repository_cannot_set():
     }
     assert ignored == {
         "A_DIR": ["project", "local"],
+        "A_EXPORTER": ["project", "local"],
         "A_TOKEN": ["project", "local"],
         "A_SOCKET": ["user", "project", "local", "managed"],
     }

@@ -32,14 +32,3 @@ def test_a_new_range_needs_no_change_to_code():
     assert values(constraints.FAMILY, {"settings-reference": page}) == {
         "constraints.setting.retries.range": [2, 9]
     }
-
-
-def test_ignored_variables_may_be_listed_under_their_item():
-    page = (
-        "# Settings\n\n### `env`\n\n* Project and local settings can't set these:\n"
-        "  * Folders: `A_DIR`. See also `B_DIR`.\n* `C_ID` is ignored from every file.\n* `D_ID` is fine.\n"
-    )
-    assert values(constraints.FAMILY, {"settings-reference": page}) == {
-        "constraints.env.A_DIR.scope": ["user", "managed"],
-        "constraints.env.C_ID.scope": [],
-    }

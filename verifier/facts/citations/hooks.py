@@ -20,7 +20,7 @@ CITATIONS: dict[str, tuple[str, ...]] = {
     "hook-plugin-mcp": ("hooks", "bare server key never fires"),
     "hook-plugin-server": ("hooks", "scoped name", "not the bare server key"),
     "hook-if-one-rule": ("hooks", "exactly one permission rule"),
-    "hook-if-one-tool": ("hooks", "only one tool's calls"),
+    "hook-if-one-tool": ("hooks", "single `if` rule", "one tool"),
     "hook-if-syntax": ("hooks", "ermission rule syntax", "filter when this hook runs"),
     "matcher-syntax": ("hooks", "regular-expression path", "RegExp"),
     "matcher-subject": ("hooks", "For tool events", "`tool_name`"),

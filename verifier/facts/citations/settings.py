@@ -8,7 +8,7 @@ CITATIONS: dict[str, tuple[str, ...]] = {
     "settings-alias-ignored": ("settings-reference", "both spellings", "alias"),
     "env-wins-over-setting": ("env-vars", "reads the variable first"),
     "env-plain-text": ("settings-reference", "plain text in the settings file"),
-    "sandbox-write-wildcards": ("settings-reference", "mounts concrete paths"),
+    "sandbox-write-wildcards": ("settings-reference", "Linux and WSL2", "`*`, `?`"),
     "sandbox-mask-fields": ("settings-reference", "ignores the `mask` fields"),
     "permission-rule-form": ("permissions", "`Tool(specifier)`", "format"),
     "permission-order": ("permissions", "deny, then ask, then allow"),
@@ -22,5 +22,5 @@ CITATIONS: dict[str, tuple[str, ...]] = {
     "permission-wildcards": ("permissions", "`*`", "including spaces"),
     "permission-colon-star": ("permissions", "only recognized at the end"),
     "permission-compound": ("permissions", "recognized command separators"),
-    "permission-exact-command": ("permissions", "`Bash(npm run build)`", "exact"),
+    "permission-exact-command": ("permissions", "exact command `npm run build`"),
 }

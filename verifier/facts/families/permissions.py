@@ -1,35 +1,19 @@
 """What each tool's permission rule may say, and which rules Claude Code accepts and never uses."""
 
-from collections.abc import Iterator
-
 from verifier import markdown
 from verifier.facts.family import Extracted, Family, fact
+from verifier.facts.passages import paragraphs, passages_on, sentences
 from verifier.facts.tables import tables
-from verifier.markdown import Block
 from verifier.text import pattern
-from verifier.upstream.pages import Page, Site
+from verifier.upstream.pages import Site
 
 _RULE = pattern(r"[A-Z]\w+(?:\(.*\))?$")
 _TOOL = pattern(r"\b[A-Z][A-Za-z]+\b")
 _PATH_RULE = pattern(r"`([A-Z]\w+)\([^`]*\)`")
 _IN_PLACE_OF = pattern(r"`([A-Z]\w+)\([^`]*\)` in place of ((?:`[^`]+`(?:,? or |, (?=`))?)+)")
 _FIELD_OF = pattern(r"`([a-z_]+)` for ([^`]+)")
+_EXEC_WRAPPERS = pattern(r"Exec wrappers:?,? such as ((?:`\w+`(?:,? and |, )?)+)")
 _SPECIFIER_KINDS = {"command": "command", "path": "path", "domain": "domain", "no specifier": "none"}
-
-
-def passages(site: Site, slug: str, *words: str) -> Iterator[tuple[Page, Block, str]]:
-    """The paragraphs and items of one page that hold every word, as a reader sees them."""
-    page = site.pages.get(slug)
-    for block in page.blocks if page else ():
-        if page and block.kind in ("paragraph", "item") and all(word in block.text for word in words):
-            yield page, block, markdown.plain(block.text)
-
-
-def sentences_with(site: Site, slug: str, *words: str) -> Iterator[tuple[Page, Block, str]]:
-    for page, block, text in passages(site, slug, *words):
-        for sentence in markdown.sentences(text):
-            if all(word in sentence.text for word in words):
-                yield page, block, sentence.text
 
 
 def _specifiers(site: Site) -> Extracted:
@@ -65,30 +49,30 @@ def _subjects(site: Site) -> Extracted:
 
 def _unconsulted(site: Site) -> Extracted:
     """A map from each tool whose path rules are never consulted to the tool to name instead."""
-    found = list(passages(site, "permissions", "` in place of `"))
+    found = list(paragraphs(passages_on(site, "permissions"), "` in place of `"))
     instead: dict[str, str] = {}
-    for _, block, text in found:
-        for right, wrong in _IN_PLACE_OF.findall(text):
+    for said in found:
+        for right, wrong in _IN_PLACE_OF.findall(said.text):
             # An item opens with the tools that it is about, and then shows only one of them.
-            opening = markdown.code_spans(text.partition(":")[0]) if block.kind == "item" else []
+            opening = markdown.code_spans(said.text.partition(":")[0]) if said.block.kind == "item" else []
             instead |= dict.fromkeys([*_PATH_RULE.findall(wrong), *filter(_TOOL.fullmatch, opening)], right)
     if instead:
-        page, block, text = found[0]
-        yield "permission_rules.unconsulted", fact(dict(sorted(instead.items())), page, block, text)
+        yield "permission_rules.unconsulted", found[0].fact(dict(sorted(instead.items())))
 
 
 def _limits(site: Site) -> Extracted:
-    for page, block, text in sentences_with(site, "permissions", "primary content field"):
-        fields = {tool: field for field, tools in _FIELD_OF.findall(text) for tool in _TOOL.findall(tools)}
-        yield "permission_rules.content_fields", fact(dict(sorted(fields.items())), page, block, text)
-    for page, block, text in sentences_with(site, "permissions", "Exec wrappers", "such as"):
-        wrappers = [name for name in markdown.code_spans(text) if name.isalpha() and name.islower()]
-        yield "permission_rules.exec_wrappers", fact(sorted(wrappers), page, block, text)
-    for page, block, text in sentences_with(site, "permissions", "`mcp__` rule", "skips", "parentheses"):
-        yield "permission_rules.mcp_parameters", fact(False, page, block, text)
-    for page, block, text in sentences_with(site, "settings-reference", "ignores a deny rule for"):
-        tools = sorted(filter(_TOOL.fullmatch, markdown.code_spans(text)))
-        yield "permission_rules.undeniable", fact(tools, page, block, text)
+    page = passages_on(site, "permissions")
+    for said in sentences(page, "primary content field"):
+        fields = {tool: name for name, tools in _FIELD_OF.findall(said.text) for tool in _TOOL.findall(tools)}
+        yield "permission_rules.content_fields", said.fact(dict(sorted(fields.items())))
+    for said in sentences(page, "Exec wrappers"):
+        if wrappers := _EXEC_WRAPPERS.search(said.text):
+            yield "permission_rules.exec_wrappers", said.fact(sorted(markdown.code_spans(wrappers[1])))
+    for said in sentences(page, "`mcp__` rule", "skips", "parentheses"):
+        yield "permission_rules.mcp_parameters", said.fact(False)
+    for said in sentences(passages_on(site, "settings-reference"), "ignores a deny rule for"):
+        tools = sorted(filter(_TOOL.fullmatch, markdown.code_spans(said.text)))
+        yield "permission_rules.undeniable", said.fact(tools)
 
 
 def _extract(site: Site) -> Extracted:

@@ -106,12 +106,12 @@ def removed_variable(entry: Entry, facts: Facts) -> Iterator[Problem]:
     Either way it does nothing. With `--target` set to a version that still had it, a removed one passes.
     """
     yield from removal(f"env.{entry.name}", entry, facts)
-    cited = f"constraints.env.{entry.name}.scope"
-    if facts.value(cited) == []:
+    cited = f"env.{entry.name}.ignored_in"
+    if {"user", "managed"} <= facts.names(cited):
         message = f"Claude Code ignores `{entry.name}` in every settings file"
         help = "remove it; where it is yours to set, export it before starting `claude`"
         yield Problem(entry.node.name_span, message, help, cited)
-    if facts.value(cited := f"constraints.env.{entry.name}.no_effect") and not entry.settings.document.target:
+    if facts.value(cited := f"env.{entry.name}.no_effect") and not entry.settings.document.target:
         message = f"`{entry.name}` is accepted only for older releases, and has no effect"
         yield Problem(entry.node.name_span, message, "remove it", cited, severity="warning")
 
@@ -150,14 +150,13 @@ def opposite_effect(entry: Entry, facts: Facts) -> Iterator[Problem]:
 
     A few variables count as on whenever they are not empty, and one is read as a number. The docs list them.
     """
-    cited, value = f"constraints.env.{entry.name}.reads", _value(entry)
-    reads = facts.value(cited)
-    if value in _OFF and reads == "presence":
+    value = _value(entry)
+    if value in _OFF and facts.value(cited := f"env.{entry.name}.any_value_enables"):
         message = f"any value turns `{entry.name}` on, so `{value}` does the same as `1`"
         yield Problem(
             entry.node, message, 'remove it, or set it to `""`; write `"1"` if you want it on', cited
         )
-    elif value in _OFF - {"0"} and reads == "number":
+    elif value in _OFF - {"0"} and facts.value(cited := f"env.{entry.name}.reads") == "number":
         message = f"`{entry.name}` is read as a number, so `{value}` turns it on"
         yield Problem(
             entry.node, message, 'write `"0"`', cited, fix=rewriting(entry.node, "0", wakes_command=False)
@@ -176,7 +175,7 @@ def wrong_value(entry: Entry, facts: Facts) -> Iterator[Problem]:
 
     It covers listed values, ranges, counts, and timeouts in milliseconds that were written as seconds.
     """
-    value, prefix = _value(entry), f"constraints.env.{entry.name}"
+    value, prefix = _value(entry), f"env.{entry.name}"
     if not value or "$" in value:
         return
     number = float(value.replace("_", "").replace(",", "")) if _NUMBER.match(value) else None

@@ -7,6 +7,7 @@ from verifier.repo.nodes import Node
 from verifier.repo.source import Span
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.entries import Entry, known_entries, project
+from verifier.text import version_key
 
 _FILES = {
     "user": "`~/.claude/settings.json`",
@@ -14,7 +15,7 @@ _FILES = {
     "local": "`.claude/settings.local.json`",
     "managed": "managed settings",
 }
-_STILL_HONOURED = ("", "0", "false", "none")  # a repository may turn off what it may not turn on
+_STILL_HONOURED = ("", "0", "false", "no", "off", "none")  # a repository may turn off what it may not turn on
 _OUTSIDE_REPOSITORY = ["user", "managed"]
 
 
@@ -33,19 +34,27 @@ def ignored_in_scope(entry: Entry, facts: Facts) -> Iterator[Problem]:
     or an example this is a warning, since the file may be meant to be copied elsewhere.
     """
     scope = entry.settings.scope
-    if scope in _FILES and not any(_key_is_ignored(above) for above in entry.ancestors()):
-        if _key_is_ignored(entry):
-            yield _ignored(
-                entry, entry.node.name_span, entry.subject, entry.said("scope"), f"settings.{entry.key}.scope"
-            )
-        for cited, read_from in _scopes_of_value(entry, facts):
-            if scope not in read_from:
-                value = entry.settings.document.text[entry.node.start : entry.node.end]
-                yield _ignored(entry, entry.node, f"`{value}` for `{entry.label}`", read_from, cited)
-        cited = f"constraints.env.{entry.name}.scope"
-        is_variable = entry.key == "env.*" and str(entry.node.value).lower() not in _STILL_HONOURED
-        if is_variable and (read_from := facts.value(cited)) and scope not in read_from:
+    if scope not in _FILES or any(_key_is_ignored(above) for above in entry.ancestors()):
+        return
+    if of_value := _scope_of_value(entry, facts):
+        cited, read_from = of_value
+        narrowed_in = entry.said("value_scopes_since", {}).get(entry.node.value)
+        if scope not in read_from and _target_has(narrowed_in, entry):
+            value = entry.settings.document.text[entry.node.start : entry.node.end]
+            yield _ignored(entry, entry.node, f"`{value}` for `{entry.label}`", read_from, cited)
+    elif _key_is_ignored(entry):
+        cited = f"settings.{entry.key}.scope"
+        yield _ignored(entry, entry.node.name_span, entry.subject, entry.said("scope"), cited)
+    turns_on = entry.key == "env.*" and str(entry.node.value).lower() not in _STILL_HONOURED
+    if turns_on and _target_has(facts.value("env.ignored_since"), entry):
+        ignoring = facts.names(cited := f"env.{entry.name}.ignored_in")
+        if scope in ignoring and (read_from := [file for file in _FILES if file not in ignoring]):
             yield _ignored(entry, entry.node.name_span, f"`{entry.name}`", read_from, cited)
+
+
+def _target_has(release: str | None, entry: Entry) -> bool:
+    target = entry.settings.document.target
+    return not (release and target and version_key(target) < version_key(release))
 
 
 def _key_is_ignored(entry: Entry) -> bool:
@@ -54,16 +63,16 @@ def _key_is_ignored(entry: Entry) -> bool:
     return bool(is_settings_key) and entry.settings.scope not in read_from
 
 
-def _scopes_of_value(entry: Entry, facts: Facts) -> Iterator[tuple[str, list[str]]]:
+def _scope_of_value(entry: Entry, facts: Facts) -> tuple[str, list[str]] | None:
+    """The fact that gives this value more files or fewer than its key has, and those files."""
     value = entry.node.value
-    if not isinstance(value, str | bool) or _key_is_ignored(entry):
-        return
-    if read_from := entry.said("value_scopes", {}).get(value):
-        yield f"settings.{entry.key}.value_scopes", read_from
-        return
+    if not isinstance(value, str | bool):
+        return None
+    spelled = value if isinstance(value, str) else str(value).lower()
+    if read_from := entry.said("value_scopes", {}).get(spelled):
+        return f"settings.{entry.key}.value_scopes", read_from
     cited = f"constraints.setting.{entry.key.removesuffix('.mode')}.not_from_repository"
-    if facts.value(cited) == value:
-        yield cited, _OUTSIDE_REPOSITORY
+    return (cited, _OUTSIDE_REPOSITORY) if facts.value(cited) == value else None
 
 
 def _ignored(entry: Entry, at: Span | Node, subject: str, read_from: list[str], cited: str) -> Problem:

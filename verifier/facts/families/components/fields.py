@@ -5,10 +5,9 @@ from itertools import groupby
 
 from verifier import markdown
 from verifier.facts.families.components.wording import NAME_LIST, named_in, required_version
-from verifier.facts.families.reference.listing import shown
 from verifier.facts.family import Extracted, fact
 from verifier.facts.model import Fact
-from verifier.facts.tables import Row, Table, tables
+from verifier.facts.tables import Row, Table, shown, tables
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
 

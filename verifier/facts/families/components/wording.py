@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from verifier import markdown
-from verifier.facts.families.reference.listing import shown
 from verifier.facts.family import Extracted, fact
+from verifier.facts.tables import shown
 from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
-from verifier.facts.families.hooks.reference import Passage, Reference, in_table
+from verifier.facts.families.hooks.reference import Reference, in_table
 from verifier.facts.family import Disagreement, Extracted
 from verifier.facts.model import Fact
+from verifier.facts.passages import Passage
 from verifier.text import listed, pattern
 
 _YES_OR_NO = pattern(r"(?i)\W*(?:(yes|true|✓|✅)|no|false|✗|❌)(?:\W|$)")

@@ -8,8 +8,10 @@ from contextlib import suppress
 from msgspec import Struct
 
 from verifier import markdown
-from verifier.facts.families.hooks.reference import QUOTED_WORD, Passage, Reference, sentences
+from verifier.facts.families.hooks.reference import QUOTED_WORD, Reference
+from verifier.facts.families.reference.examples import JSON_TYPES
 from verifier.facts.family import Extracted
+from verifier.facts.passages import Passage, sentences
 from verifier.facts.tables import Table
 from verifier.text import pattern
 
@@ -23,7 +25,7 @@ _LONGEST_SECONDS = pattern(r"up to (\d+) seconds")
 _NUMBER = pattern(r"(?<![\w.])\d+(?:\.\d+)?")
 _CLAUSE = pattern(r"[;.] |, and (?=to \d|`[A-Z]\w+` [a-z])")
 _EXCLUSION = pattern(r"\b(?:but not|not|except)\b|n't\b|, and [A-Z]")
-_JSON_TYPES = {bool: "boolean", int: "number", float: "number", str: "string", list: "array"}
+_NO_VERDICT = pattern(r"`ok: false` (?:has no effect|does(?:n't| not) (?:deny|block))")
 
 
 class _Field(Struct, frozen=True):
@@ -148,7 +150,7 @@ def _shown_types(reference: Reference, types: list[str]) -> dict[str, set[str]]:
             json.loads(example.text, object_hook=objects.append)
     for members in (members for members in objects if members.get("type") in types):
         for name, value in members.items():
-            shown[name].add(_JSON_TYPES.get(type(value), "object"))  # the hook turns objects into None
+            shown[name].add(JSON_TYPES.get(type(value), "object"))  # the hook turns objects into None
     return shown
 
 
@@ -213,7 +215,7 @@ def _types_by_event(reference: Reference, types: list[str]) -> Extracted:
 
 
 def _ignored_verdicts(reference: Reference) -> Extracted:
-    said = list(reference.sentences("`ok: false` has no effect"))
+    said = [each for each in reference.sentences("`ok: false` ") if _NO_VERDICT.search(each.text)]
     if events := sorted(
         {event for each in said for event in reference.events_in(each.text.partition(":")[0])}
     ):

@@ -1,23 +1,25 @@
 """The JSON that a hook receives."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from verifier import markdown
 from verifier.facts.families.hooks.reference import (
     CAPITALISED,
     EXAMPLE_EVENT,
-    Passage,
     Reference,
     in_table,
     key_paths,
-    sentences,
 )
 from verifier.facts.family import Extracted
 from verifier.facts.model import Fact
+from verifier.facts.passages import Passage, sentences
 from verifier.text import pattern
 
 _INPUT_FIELD = pattern(r"`([a-z][a-z_]*)`")
 _RECEIVES = pattern(r"hooks (?:also )?receive (.*?)(?:\bwithout\b|$)")
+_ALSO_GETS = pattern(r"(?:input also carries|they also receive) (?:the |an? )?`([a-z_]+)`")
+_SAME_FIELDS = pattern(r"hooks receive the same fields as `?(\w+)")
 
 
 def extract(reference: Reference) -> Extracted:
@@ -31,8 +33,11 @@ def extract(reference: Reference) -> Extracted:
     if not (common := _common(reference, shown, places)):
         return
     yield "hooks.input.common", common
+    for event in sorted(reference.events - shown.keys()):
+        for names, place in _without_example(reference, event, shown):
+            shown[event], places[event] = names, place
     for event, fields in sorted(shown.items()):
-        own = (fields | _described(reference, event, fields)) - set(common.value)
+        own = _described(reference, event, fields) - set(common.value)
         yield f"hooks.event.{event}.input_fields", places[event].fact(sorted(own))
     yield from _tool_inputs(reference)
 
@@ -49,15 +54,30 @@ def _common(reference: Reference, shown: dict[str, set[str]], places: dict[str, 
     return next(iter(places.values())).fact(sorted(set.intersection(*shown.values()))) if shown else None
 
 
+def _without_example(
+    reference: Reference, event: str, shown: dict[str, set[str]]
+) -> Iterator[tuple[set[str], Passage]]:
+    """The event's input is a table, or the same as another event's."""
+    for table in reference.field_tables:
+        if event in reference.events_over(table.block) and "hooks receive" in reference.before(table):
+            yield {name.partition(".")[0] for name in table.names}, Passage(table.page, table.block, "")
+            return
+    for sentence in sentences(reference.sections[event], "same fields as"):
+        if (other := _SAME_FIELDS.search(sentence.text)) and other[1] in shown:
+            yield _described(reference, other[1], shown[other[1]]), sentence
+
+
 def _described(reference: Reference, event: str, shown: set[str]) -> set[str]:
     """Optional fields are often missing from the example, and stand in a sentence or a table."""
     fields = set(shown)
     for sentence in sentences(reference.sections[event], "hooks", "receive"):
         if (received := _RECEIVES.search(sentence.text)) and event in sentence.text:
             fields.update(_INPUT_FIELD.findall(received[1]))
+    for sentence in sentences(reference.sections[event], " also "):
+        fields.update(_ALSO_GETS.findall(sentence.text))
     for table in reference.field_tables:
-        if fields.issuperset(table.names[:1]) and event in reference.events_over(table.block):
-            fields.update(table.names)
+        if table.rows[0].names[0] in fields and event in reference.events_over(table.block):
+            fields.update(name.partition(".")[0] for name in table.names)
     return fields
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from verifier import markdown
-from verifier.facts.families.hooks.reference import Passage, Reference, in_table, sentences
+from verifier.facts.families.hooks.reference import Reference, in_table
 from verifier.facts.family import Extracted
+from verifier.facts.passages import Passage, sentences
 from verifier.facts.tables import Table
 from verifier.text import pattern
 

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from verifier.facts.families.hooks.reference import QUOTED_WORD, Passage, Reference, in_table, key_paths
+from verifier.facts.families.hooks.reference import QUOTED_WORD, Reference, in_table, key_paths
 from verifier.facts.family import Disagreement, Extracted
+from verifier.facts.passages import Passage
 from verifier.facts.tables import Table
 from verifier.text import listed, pattern, version_key
 
@@ -12,6 +13,7 @@ _SPECIFIC = "hookSpecificOutput"
 _TOP_LEVEL = {"decision", "reason"}  # tables mix these with the fields that go under hookSpecificOutput
 _EXAMPLE_EVENT = pattern(r'"hookEventName": "(\w+)"')
 _DOTTED_FIELD = pattern(rf"{_SPECIFIC}\.(\w+)")
+_MEMBER_VALUE = pattern(r'`"\w+": "(\w+)"`')
 _IS_OUTPUT = pattern(r"(?i)decision control|output|\breturn\b")
 _SLASHED_VALUES = pattern(r"`(?:\w+\.)*(\w+)` \((\w+(?:/\w+)+)\)")
 _PIPED_VALUES = pattern(r'"(\w+)": ("\w+"(?: \| (?:"\w+"|undefined))+)')
@@ -62,10 +64,11 @@ def _specific(reference: Reference) -> Extracted:
         nested[event].update(inner)
     for event, table in _output_tables(reference):
         if table.names[0] not in nested[event]:
-            names = {name.rpartition(".")[2] for name in table.names} - _TOP_LEVEL
+            values = _MEMBER_VALUE.findall(table.block.text)  # a table of outcomes lists these, not fields
+            names = {name.rpartition(".")[2] for name in table.names if name not in values} - _TOP_LEVEL
             fields[event] = dict.fromkeys(names, Passage(table.page, table.block, "")) | fields[event]
     for sentence in reference.sentences(f"{_SPECIFIC}."):
-        for event in reference.events_over(sentence.block):
+        for event in () if " discards " in sentence.text else reference.events_over(sentence.block):
             for name in _DOTTED_FIELD.findall(sentence.text):
                 fields[event].setdefault(name, sentence)
     for event in sorted(reference.events):

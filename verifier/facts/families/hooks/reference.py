@@ -1,15 +1,14 @@
 """The hooks reference, on whichever pages it now stands, and the ways in which its extractors read it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby, pairwise
-
-from msgspec import Struct
 
 from verifier import markdown
 from verifier.facts.family import fact
 from verifier.facts.model import Fact
+from verifier.facts.passages import Passage, sentences
 from verifier.facts.tables import Table, tables
 from verifier.markdown import Block
 from verifier.text import pattern
@@ -41,17 +40,6 @@ _PARTS = (
 # These speak of hooks, but of the past, or of the SDK's callbacks, which have events of their own.
 _OTHER_SUBJECTS = pattern(r"changelog|whats-new|sdk|/mods")
 _JSON_TOKEN = pattern(r'"((?:[^"\\\n]|\\.)*)"(\s*:)?|[{}]')
-
-
-class Passage(Struct, frozen=True):
-    """A block of the reference, or a sentence of one."""
-
-    page: Page
-    block: Block
-    text: str
-
-    def fact(self, value: object) -> Fact:
-        return fact(value, self.page, self.block, "" if self.block.kind == "code" else self.text)
 
 
 class Reference:
@@ -127,16 +115,6 @@ class Reference:
 
     def examples(self, needle: str) -> Iterator[Passage]:
         return (each for each in self.passages if each.block.kind == "code" and needle in each.text)
-
-
-def sentences(passages: Iterable[Passage], *needles: str) -> Iterator[Passage]:
-    """The sentences, as a reader sees them, that hold every needle."""
-    for passage in passages:
-        if all(needle in passage.text for needle in needles):
-            for _, run in markdown.texts([passage.block]):
-                for sentence in markdown.sentences(run.text) if needles[0] in run.text else ():
-                    if all(needle in sentence.text for needle in needles):
-                        yield Passage(passage.page, passage.block, markdown.plain(sentence.text))
 
 
 def in_table(table: Table, value: object, quote: str = "") -> Fact:

@@ -3,11 +3,17 @@
 from collections.abc import Iterator
 
 from verifier.facts.families.reference import env_scopes
-from verifier.facts.families.reference.listing import Entry, entries, listing, name_set, shown
+from verifier.facts.families.reference.listing import Entry, entries, listing, name_set
 from verifier.facts.families.reference.mentions import affirmed
-from verifier.facts.families.reference.wording import closed_values, stated_default, status_facts
+from verifier.facts.families.reference.wording import (
+    closed_values,
+    sentences,
+    stated_default,
+    stated_range,
+    status_facts,
+)
 from verifier.facts.family import Extracted, fact, per_page
-from verifier.facts.tables import Table
+from verifier.facts.tables import Table, shown
 from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
@@ -28,6 +34,8 @@ _PLACEHOLDERS = ("MY_", "YOUR_", "EXAMPLE_")
 _OLDER_NAME = pattern(
     r"(?:older|legacy|former|previous) name,? `([A-Z0-9_]+)`,? (?:is (?:also|still)|still|also)"
 )
+_ABOVE_ZERO = ("Accepts a positive whole number", "Takes plain digits only; `0`")
+_DIGIT = pattern(r"\d")
 _ANY_VALUE = pattern(r"Set (?:it |this )?to any non-empty value")
 
 
@@ -61,9 +69,22 @@ def _variable(entry: Entry) -> Extracted:
             yield f"{prefix}.default", entry.fact(default, sentence)
     for values, sentence in closed_values(entry.text):
         yield f"{prefix}.values", entry.fact(values, sentence)
-    yield from env_scopes.from_row(entry)
-    if _ANY_VALUE.match(entry.text):
-        yield f"{prefix}.any_value_enables", entry.fact(True)
+    for sentence in sentences(entry.text):
+        for attribute, value in _said_in(sentence).items():
+            if value:
+                yield f"{prefix}.{attribute}", entry.fact(value, sentence)
+
+
+def _said_in(sentence: str) -> dict[str, object]:
+    return {
+        "ignored_in": env_scopes.ignored_in(sentence),
+        "any_value_enables": bool(_ANY_VALUE.match(sentence)),
+        "range": _DIGIT.search(sentence) and "-separated" not in sentence and stated_range(sentence),
+        "no_effect": sentence.startswith("Accepted for compatibility") and "has no effect" in sentence,
+        "reads": ("as a number, not a Boolean" in sentence and "number")
+        or (sentence.startswith(_ABOVE_ZERO) and "count")
+        or (" milliseconds" in sentence[:40] and "milliseconds"),
+    }
 
 
 def _read_as_set_or_unset(page: Page) -> Extracted:

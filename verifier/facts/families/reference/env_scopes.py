@@ -2,35 +2,39 @@
 
 from collections.abc import Iterator
 
-from verifier.facts.families.reference.listing import Entry, shown
 from verifier.facts.families.reference.setting_sections import FILES
-from verifier.facts.families.reference.wording import sentences
+from verifier.facts.families.reference.wording import VERSION, sentences
 from verifier.facts.family import Extracted, fact
+from verifier.facts.tables import shown
 from verifier.markdown import Block
-from verifier.text import pattern
+from verifier.text import pattern, version_key
 from verifier.upstream.pages import Site
 
 _NAME = pattern(r"`([A-Z][A-Z0-9_]+[A-Z0-9])`")
-_IT = r"(?:it|this variable|a copy delivered)"
+_IT = r"(?:it|th(?:is|e) variable|a copy delivered|`1`)"
 _EVERYWHERE = pattern(
     rf"ignored (?:from|in) every (?:settings )?file|ignores {_IT} (?:in|through) a settings (?:file's )?`env`"
+    r"|never from a settings file|`env` blocks? can't (?:set it|turn it on)"
 )
 _IN_REPOSITORY = pattern(
     rf"^Project and local settings can(?:'t|not) set|(?:^Ignored|ignores {_IT}) in project and local settings"
+    r"|a value in project or local settings doesn't turn it on"
 )
-_EXCEPTION = pattern(r"still appl|\bexcept\b|\bapart from\b")
+_NOT_FROM = pattern(r"and not from ((?:(?:managed|project|local),? (?:or )?)+)settings")
+_VERSION = pattern(rf"\bv{VERSION}")
+_REFUSES = pattern(r"ignored|t set|not from")
+_EXCEPTION = pattern(r"still appl|\bexcept\b|\bapart from\b(?! the off values)")
 
 
-def _scopes(sentence: str) -> list[str]:
+def ignored_in(sentence: str) -> list[str]:
+    """Where a value that turns something on is ignored. One that turns it off may still apply."""
+    if ("settings" not in sentence and "file" not in sentence) or _EXCEPTION.search(sentence):
+        return []
     if _EVERYWHERE.search(sentence):
         return FILES
+    if named := _NOT_FROM.search(sentence):
+        return [file for file in FILES if file in named[1]]
     return ["project", "local"] if _IN_REPOSITORY.search(sentence) else []
-
-
-def from_row(entry: Entry) -> Extracted:
-    for sentence in sentences(entry.text) if "gnore" in entry.text else ():
-        if (scopes := _scopes(sentence)) and not _EXCEPTION.search(sentence):
-            yield f"env.{entry.name}.ignored_in", entry.fact(scopes, sentence)
 
 
 def from_lists(site: Site) -> Extracted:
@@ -40,22 +44,19 @@ def from_lists(site: Site) -> Extracted:
     ):
         for opening, *nested in _bullets(page.blocks):
             rule = sentences(shown(opening.text))[0]
-            if scopes := _scopes(rule):
-                for block in [opening, *_without_exceptions(nested)]:
+            if scopes := ignored_in(rule):
+                for block in [opening, *(item for item in nested if item.kind == "item")]:
                     for name in _NAME.findall(sentences(shown(block.text))[0]):
                         yield f"env.{name}.ignored_in", fact(scopes, page, block, rule)
-
-
-def _without_exceptions(nested: list[Block]) -> list[Block]:
-    """The bullets, less any group under which a remark says that some values still apply."""
-    depths = [block.depth for block in nested if block.kind != "item" and "still appl" in block.text]
-    return [block for block in nested if block.kind == "item" and block.depth <= min(depths, default=9)]
+                if versions := [version for block in nested for version in _VERSION.findall(block.text)]:
+                    # The list grew over several releases, and holds as a whole only from the last.
+                    yield "env.ignored_since", fact(max(versions, key=version_key), page, opening, rule)
 
 
 def _bullets(blocks: list[Block]) -> Iterator[list[Block]]:
     """Each outer bullet that speaks of ignoring or of what cannot be set, with all that is nested in it."""
     for start, block in enumerate(blocks):
-        if block.kind == "item" and block.depth == 1 and ("ignored" in block.text or "t set" in block.text):
+        if block.kind == "item" and block.depth == 1 and _REFUSES.search(block.text):
             end = start + 1
             while end < len(blocks) and _is_nested(blocks[end]):
                 end += 1

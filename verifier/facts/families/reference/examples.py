@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from verifier.facts.model import Fact
 from verifier.markdown import Block
 
-_JSON_TYPES = {bool: "boolean", str: "string", int: "number", float: "number", list: "array", dict: "object"}
+JSON_TYPES = {bool: "boolean", str: "string", int: "number", float: "number", list: "array", dict: "object"}
 
 
 def example_values(key: str, blocks: list[Block]) -> Iterator[Any]:
@@ -26,7 +26,7 @@ def example_values(key: str, blocks: list[Block]) -> Iterator[Any]:
 
 def widen(shape: dict[str, Fact], value: Any, path: str = "") -> None:
     """Loosens `shape` until it admits `value`."""
-    found = _JSON_TYPES.get(type(value), "null")
+    found = JSON_TYPES.get(type(value), "null")
     if (types := shape.get(f"{path}type")) and found not in types.value:
         shape[f"{path}type"] = replace(types, value=f"{types.value} or {found}")
     if (values := shape.get(f"{path}values")) and value not in values.value:

@@ -4,17 +4,15 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from msgspec import Struct
 
-from verifier import markdown
 from verifier.facts.family import QUOTE_LENGTH, fact, per_page
 from verifier.facts.model import Fact
-from verifier.facts.tables import Table, tables
+from verifier.facts.tables import Table, shown, tables
 from verifier.markdown import Block
 from verifier.text import pattern, shortened
 from verifier.upstream.pages import Page, Site
 
 _CELL_OPENING = pattern(r"\| *(?:\[?\**`|\*\*)([^`*\s|]{1,80})")
 _HEADER_RULE = pattern(r"\|[ ]*\n[ >]*\| ?:?-")
-_COMMENT = pattern(r"\{/\*.{0,80}?\*/\}")
 _SMALLEST_PART = 5  # rows; a smaller table on another page is a guide's excerpt, not part of the list
 
 
@@ -99,11 +97,6 @@ def _headers(page: Page) -> list[set[str]]:
     return [
         {cell.strip() for cell in page.text[page.text.rfind("\n", 0, end) : end].split("|")} for end in ends
     ]
-
-
-def shown(text: str) -> str:
-    """`text` as a reader sees it."""
-    return markdown.plain(_COMMENT.sub("", text) if "{/*" in text else text)
 
 
 def description_column(table: Table) -> int:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from verifier import markdown
-from verifier.facts.families.reference.listing import Entry, entries, listing, name_set, shown
+from verifier.facts.families.reference.listing import Entry, entries, listing, name_set
 from verifier.facts.families.reference.wording import VERSION, sentences
 from verifier.facts.family import Extracted, fact
 from verifier.facts.model import Fact
 from verifier.facts.releases import written_date
-from verifier.facts.tables import Table
+from verifier.facts.tables import Table, shown
 from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
@@ -32,12 +32,14 @@ _STATES = {"active": "current", "legacy": "current", "deprecated": "deprecated",
 
 
 def extract(site: Site) -> Extracted:
+    ids = dict(_ids(site))
     if found := listing(site, _LANDMARKS, _ALIAS.fullmatch, "model-config")[:1]:
         aliases = entries(found)
         yield "models.aliases", name_set((alias.name for alias in aliases), found[0])
         yield from _targets(site, found[0], aliases)
+        yield from _only_models(aliases, ids)
         yield from _effort_levels(site, found[0].page)
-    yield from _ids(site)
+    yield from ids.items()
 
 
 def requirements(site: Site) -> Extracted:
@@ -71,6 +73,19 @@ def _targets(site: Site, table: Table, aliases: list[Entry]) -> Extracted:
                 yield f"models.alias.{alias.name}", alias.fact(model)
 
 
+def _only_models(aliases: list[Entry], ids: dict[str, Fact]) -> Extracted:
+    """An alias whose family has just one model that is not on its way out can mean no other."""
+    current = {
+        name.value: name
+        for key, name in ids.items()
+        if key.endswith(".name") and ids[key.removesuffix("name") + "status"].value == "current"
+    }
+    for alias in aliases:
+        family = [name for model, name in current.items() if model.lower().startswith(f"{alias.name} ")]
+        if len(family) == 1:
+            yield f"models.alias.{alias.name}", Fact(family[0].value, family[0].url)
+
+
 def _provider_row(page: Page, block: Block, aliases: set[str]) -> Extracted:
     if "Anthropic API" not in block.text:
         return
@@ -97,7 +112,7 @@ def _effort_levels(site: Site, reference: Page) -> Extracted:
                 return
 
 
-def _ids(site: Site) -> Extracted:
+def _ids(site: Site) -> Iterator[tuple[str, Fact]]:
     pages = [page for page in site.pages.values() if _ID_CELL.search(page.text) and "etire" in page.text]
     known: dict[str, dict[str, Fact]] = {}
     for entry, attribute, value in (item for page in pages for item in _retirements(page)):

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from verifier import markdown
 from verifier.facts.families.reference.examples import example_values, widen
-from verifier.facts.families.reference.listing import Entry, shown
+from verifier.facts.families.reference.listing import Entry
 from verifier.facts.families.reference.shapes import shape, spelled_out
-from verifier.facts.families.reference.wording import literals, sentences, status_facts
+from verifier.facts.families.reference.wording import VERSION, literals, sentences, status_facts
 from verifier.facts.family import fact, per_page
 from verifier.facts.model import Fact
-from verifier.facts.tables import tables_among
+from verifier.facts.tables import shown, tables_among
 from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
@@ -38,8 +38,11 @@ _NOT_FROM_REPOSITORY = pattern(
 )
 _STILL_TURNS_OFF = pattern(
     r"(?:repository|project or local)[^.]{0,60} (?:still turns it|turns the feature) off"
+    r"|`false` counts (?:from|in) any file"
 )
 _ONLY_FROM_MANAGED = pattern(r"Claude Code honors `\"\w+\"` only from a managed source")
+_FORMERLY_ANYWHERE = pattern(rf"Before v{VERSION}, `\"?(\w+)\"?` took effect from any file")
+_AS_ANOTHER_KEY = pattern(r'honors `"(\w+)"` from the same sources as `([\w.]+)`')
 
 
 class _Bullet(NamedTuple):
@@ -117,6 +120,8 @@ def section_facts(section: Section) -> Iterator[tuple[str, Fact]]:
     if files := scopes(scope):
         yield f"{prefix}.scope", entry.fact(files, f"Scope: {scope}")
     yield from _value_scopes(section)
+    if narrowed := {value: version for version, value in _FORMERLY_ANYWHERE.findall(scope)}:
+        yield f"{prefix}.value_scopes_since", entry.fact(narrowed, f"Scope: {scope}")
     yield from _shape_facts(section)
 
     default = section.labelled["default"].text
@@ -143,6 +148,15 @@ def _value_scopes(section: Section) -> Iterator[tuple[str, Fact]]:
         quotes.append(sentence)
     if by_value:
         yield f"settings.{section.entry.name}.value_scopes", section.entry.fact(by_value, " ".join(quotes))
+
+
+def borrowed_scopes(described: list[Section]) -> Iterator[tuple[str, Fact]]:
+    """Values that count in the same files as some other key."""
+    said = {section.entry.name: section.labelled["scope"].text for section in described}
+    for entry in (section.entry for section in described):
+        for value, other in _AS_ANOTHER_KEY.findall(said[entry.name]):
+            if files := scopes(said.get(other, "")):
+                yield f"settings.{entry.name}.value_scopes", entry.fact({value: files}, said[entry.name])
 
 
 def _shape_facts(section: Section) -> Iterator[tuple[str, Fact]]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from verifier.facts.families.reference.listing import Entry, entries, listing
 from verifier.facts.families.reference.setting_sections import (
     KEY,
+    borrowed_scopes,
     decoded,
     other_names,
     scopes,
@@ -52,7 +53,7 @@ def extract(site: Site) -> Extracted:
         yield "settings.aliases", Fact(dict(sorted(aliases.items())), first.page.url)
 
     facts: dict[str, Fact] = {}
-    for key, value in chain(*map(section_facts, described), _statuses(listed)):
+    for key, value in chain(*map(section_facts, described), borrowed_scopes(described), _statuses(listed)):
         # Either the section or the row may be the one to say that a key is no longer current.
         if key not in facts or (key.endswith(".status") and facts[key].value == "current" != value.value):
             facts[key] = value

@@ -9,12 +9,11 @@ from itertools import pairwise
 
 from verifier.facts.families.reference import models
 from verifier.facts.families.reference.introductions import Name, first_mentions
-from verifier.facts.families.reference.listing import shown
 from verifier.facts.families.reference.wording import VERSION, sentences
 from verifier.facts.family import QUOTE_LENGTH, Disagreement, Extracted, Family, fact, per_page
 from verifier.facts.model import Fact
 from verifier.facts.releases import changelog_page, read_releases
-from verifier.facts.tables import cell_names
+from verifier.facts.tables import cell_names, shown
 from verifier.markdown import Block
 from verifier.text import pattern, shortened, version_key
 from verifier.upstream.pages import Page, Site
@@ -81,7 +80,9 @@ def _requirements(page: Page) -> dict[str, list[Fact]]:
     for block, names, text in _descriptions(page):
         said = sentences(shown(text)) if names else []
         for index, sentence in enumerate(said):
-            if (required := _REQUIRES.match(sentence)) and not _ends_with_second_value(said[:index]):
+            subject, _, rest = sentence.partition(" requires ")
+            required = _REQUIRES.match(f"Requires {rest}" if subject.strip("`") in names else sentence)
+            if required and not _ends_with_second_value(said[:index]):
                 for name in names:
                     found[name.partition(" ")[0]].append(fact(required[1], page, block, sentence))
     return found
@@ -97,12 +98,16 @@ def _descriptions(page: Page) -> Iterator[tuple[Block, list[str], str]]:
     for before, block in pairwise(page.blocks):
         if block.kind == "paragraph" and before.kind == "heading" and _VERSIONED.search(block.text):
             yield block, cell_names(before.text.partition(" {#")[0]), block.text
-        elif block.heading and block.text.startswith(("The key requires", "This key requires")):
+        elif block.heading and block.text.startswith(
+            ("The key requires", "This key requires", f"{block.heading.text} requires")
+        ):
             yield block, cell_names(block.heading.text), block.text
     for block in page.blocks:
         versioned = [(row, cell) for row in block.rows[1:] for cell in row if _VERSIONED.search(cell.text)]
         column = _name_column(block) if versioned else 0
-        yield from ((block, cell_names(row[column].text), cell.text) for row, cell in versioned)
+        for row, cell in versioned:
+            if not cell.text.startswith("On this event"):  # the name itself is older
+                yield block, cell_names(row[column].text), cell.text
 
 
 def _name_column(table: Block) -> int:

@@ -24,6 +24,7 @@ _CLOSED_LIST = pattern(
     rf"(?:\b(?:[Vv]alues|[Oo]ptions|Choices):|\b[Oo]ne of:?|(?:^|\) )Accepts|^Valid values are)"
     rf" ({_LIST})(.{{0,200}})"
 )
+_ONLY_VALUES = pattern(rf"^Set ({_LIST}), the only values\b()")
 _FURTHER_VALUES = pattern(
     rf"(?:[Ss]et (?:it |this )?to|[Pp]ass|[Aa]lso accepts) ({_ITEM}(?:(?:,|,? or|,? and) {_ITEM})*)"
 )
@@ -33,6 +34,12 @@ _LITERAL = pattern(r'"?([\w.\[\]-]+)"?')
 _DEFAULT = pattern(
     r"(?:\(|^|[;,)] )(?:[Dd]efault(?::| is| to|s to|)|The default is) "
     r"(?:`([^`]+)`|(true|false|\d[\d,]*\d|\d)(?!\w|\.\d|%)(?: (seconds?|minutes?|hours?|days?))?)(.{0,40})"
+)
+_RANGES = (
+    pattern(r"(?:from|between|Accepts) `?(?P<least>\d+)`? (?:to|and) `?(?P<most>\d+)`?"),
+    pattern(r"percentage \((?P<least>\d+)-(?P<most>\d+)\)"),
+    pattern(r"greater than `(?P<least>\d+)` and at most `(?P<most>\d+)`"),
+    pattern(r", (?:minimum|at least) `(?P<least>\d+)`(?:$|\. )"),
 )
 _CONDITION = pattern(r" ?(?:\([^()]*\) )?(?:on|for|in|when|if|unless|with)\b(?! (?:not set|unset))|,? or `")
 
@@ -67,12 +74,20 @@ def literals(spans: list[str]) -> list[str]:
 def closed_values(text: str) -> Iterator[tuple[list[str], str]]:
     """The values that `text` gives as all there are, with the sentence that does."""
     for sentence in sentences(text) if text.count("`") > 3 else ():
-        if (found := _CLOSED_LIST.search(sentence)) and not _GOES_ON.search(found[2]):
+        found = _CLOSED_LIST.search(sentence) or _ONLY_VALUES.match(sentence)
+        if found and not _GOES_ON.search(found[2]):
             if values := literals(markdown.code_spans(_ASIDE.sub("", found[1]))):
                 further = (markdown.code_spans(spans) for spans in _FURTHER_VALUES.findall(text))
                 values += literals([span for spans in further for span in spans])
                 yield list(dict.fromkeys(values)), sentence
             return
+
+
+def stated_range(text: str) -> list[int | None] | None:
+    """The least and the greatest value; None for no limit."""
+    found = next(filter(None, (bounds.search(text) for bounds in _RANGES)), None)
+    most = found and found.groupdict().get("most")
+    return [int(found["least"]), int(most) if most else None] if found else None
 
 
 def stated_default(text: str) -> Iterator[tuple[str, str, str]]:
