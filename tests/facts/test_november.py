@@ -53,7 +53,7 @@ def test_input_without_an_example_comes_from_a_table_or_from_another_event():
         "### PreToolUse\n\nPreToolUse hooks receive these:\n"
         + table("Field | Meaning", "`tool_name` | x", "`tool_input.command` | x")
         + "\nFor a remote tool, the input also carries `origin`, which has a `name`.\n\n"
-        "### PostToolUse\n\nPostToolUse hooks receive the same fields as [PreToolUse](#x), and `later` as a value.\n"
+        "### PostToolUse\n\nPostToolUse hooks receive the same fields as [PreToolUse](#x), but `late`.\n"
     )
     for event in ("PreToolUse", "PostToolUse"):
         assert values[f"hooks.event.{event}.input_fields"] == ["origin", "tool_input", "tool_name"]
@@ -72,7 +72,10 @@ def test_outcomes_and_discarded_fields_are_no_output_fields():
 
 
 def test_a_verdict_that_denies_nothing_is_ignored():
-    values = hook_values("* `Stop`: `ok: false` doesn't deny anything\n* `PreToolUse`: `ok: false` ends it\n")
+    values = hook_values(
+        table("Field | Meaning", '`type` | `"command"` or `"prompt"`')
+        + "\n* `Stop`: `ok: false` doesn't deny anything\n* `PreToolUse`: `ok: false` ends it\n"
+    )
     assert values["hooks.verdict_ignored_events"] == ["Stop"]
 
 

@@ -33,8 +33,8 @@ def extract(reference: Reference) -> Extracted:
     if not (common := _common(reference, shown, places)):
         return
     yield "hooks.input.common", common
-    for event in sorted(reference.events - shown.keys()):
-        for names, place in _without_example(reference, event, shown):
+    for event, names, place in _without_example(reference, shown):
+        if event not in shown:
             shown[event], places[event] = names, place
     for event, fields in sorted(shown.items()):
         own = _described(reference, event, fields) - set(common.value)
@@ -55,16 +55,18 @@ def _common(reference: Reference, shown: dict[str, set[str]], places: dict[str, 
 
 
 def _without_example(
-    reference: Reference, event: str, shown: dict[str, set[str]]
-) -> Iterator[tuple[set[str], Passage]]:
-    """The event's input is a table, or the same as another event's."""
+    reference: Reference, shown: dict[str, set[str]]
+) -> Iterator[tuple[str, set[str], Passage]]:
+    """An event's input may be just a table, or the same as that of an event which is in `shown` by then."""
     for table in reference.field_tables:
-        if event in reference.events_over(table.block) and "hooks receive" in reference.before(table):
-            yield {name.partition(".")[0] for name in table.names}, Passage(table.page, table.block, "")
-            return
-    for sentence in sentences(reference.sections[event], "same fields as"):
+        for event in reference.events_over(table.block):
+            if event not in shown and "hooks receive" in reference.before(table):
+                names = {name.partition(".")[0] for name in table.names}
+                yield event, names, Passage(table.page, table.block, "")
+    for sentence in reference.sentences("same fields as"):
         if (other := _SAME_FIELDS.search(sentence.text)) and other[1] in shown:
-            yield _described(reference, other[1], shown[other[1]]), sentence
+            for event in reference.events_over(sentence.block):
+                yield event, _described(reference, other[1], shown[other[1]]), sentence
 
 
 def _described(reference: Reference, event: str, shown: set[str]) -> set[str]:
