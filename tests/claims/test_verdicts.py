@@ -26,7 +26,8 @@ The field is no longer read by subagents.
 """
 PAGES = {
     "hooks": HOOKS,
-    "guide": "# Guide\n\nA hook may block 5 times in a row. Keep every script short and quick.\n",
+    "guide": "# Guide\n\nA hook may block 5 times in a row. "
+    "Keep every script short and quick. Scripts don’t time out.\n",
     "changelog": "# Changelog\n\n* Added purple spinners to the prompt\n",
 }
 
@@ -81,6 +82,7 @@ def test_a_contradicted_set_names_what_is_missing_and_what_is_extra():
         ('hooks says "names are separated by , only"', "changed"),
         ('hooks#limits says "may block 80 times"', "changed"),
         ('hooks#limits says "may block 5 times in a row"', "changed"),
+        ('hooks says "scripts do not time out"', "holds"),
         ('hooks says "read by subagents"', "changed"),
         ('hooks says "no longer read by subagents"', "holds"),
         ('hooks says "keep every script short and very quick"', "changed"),

@@ -23,7 +23,11 @@ def names_in(text: str) -> list[str]:
     in_code = [name for span in markdown.code_spans(text) for name in _IN_CODE.findall(span)]
     last_parts = [name.rpartition(".")[2] for name in in_code if "." in name and not name.islower()]
     found = dict.fromkeys([*in_code, *last_parts, *_IN_PROSE.findall(text)])
-    return [name for name in found if 1 < len(name) < 80 and name not in _EVERYWHERE]
+    return [
+        name
+        for name in found
+        if 1 < len(name) < 80 and name not in _EVERYWHERE and not name.endswith(".json")
+    ]
 
 
 def topics_in(text: str) -> list[str]:

@@ -14,8 +14,13 @@ from verifier.upstream.pages import Page
 
 _NEAR = 75  # of 100
 _NEAR_ELSEWHERE = 85
+_SHARED, _LEAST_SHARED = 0.75, 5  # of the words of a quote
+_CANDIDATES = 6
 _LONGEST_QUOTE = 400
-_NEGATION = pattern(r"(?:\b(?:not|never|cannot|no longer)|n't) $")
+_CONTRACTED = frozenset(
+    {"not", "cannot", "will", "are", "do", "does", "is", "did", "has", "have", "was", "should"}
+)
+_NEGATION = pattern(r"\b(?:not|never|cannot|no longer) $")
 _NUMBER = pattern(r"\d+(?:[.,]\d+)*")
 _REWORD = (
     "if the meaning is the same, quote the new words; if not, correct the text. Then run `verifier stamp`"
@@ -65,7 +70,7 @@ def find_quote(statement: Statement, library: Library) -> Outcome:
         # Before looking further: other places often have the same words with the old number.
         if outcome := _exact(stretch, words, quote) or _renumbered(stretch, words, quote):
             return outcome
-    for other in library.pages_with(words_of(words), 1):
+    for other in library.pages_with(words_of(words) - _CONTRACTED, 1):
         if outcome := _exact(_whole(library.wording(other)), words, quote):
             return outcome
     if near := _nearest(library, slug, words):
@@ -96,7 +101,10 @@ def _exact(stretch: Stretch, words: str, quote: str) -> Outcome | None:
             evidence = _evidence(found)
             return Outcome("holds", f"the docs say so in `{evidence.url.partition('/en/')[2]}`", "", evidence)
         negated = found
-    return negated and _changed(negated, quote)
+    if negated is None:
+        return None
+    reason = f'the docs have "{shortened(quote)}" only after a negation'
+    return Outcome("changed", reason, "correct the text, or quote the negation too", _evidence(negated))
 
 
 def _renumbered(stretch: Stretch, words: str, quote: str) -> Outcome | None:
@@ -113,14 +121,23 @@ def _nearest(library: Library, slug: str, words: str) -> Stretch | None:
     if slug in library.texts and (near := _near(library.wording(slug), words, wanted, _NEAR)):
         return near
     others = (library.wording(other) for other in library.pages_with(wanted, 0.8)[:5] if other != slug)
-    return next(filter(None, (_near(other, words, wanted, _NEAR_ELSEWHERE) for other in others)), None)
+    near = next(filter(None, (_near(other, words, wanted, _NEAR_ELSEWHERE) for other in others)), None)
+    return near or (_rearranged(library.wording(slug), wanted) if slug in library.texts else None)
+
+
+def _rearranged(wording: Wording, wanted: set[str]) -> Stretch | None:
+    """A sentence that has nearly all the words, in another order."""
+    for index in wording.sharing(wanted, _CANDIDATES):
+        if len(wanted & words_of(wording.compared[index])) >= max(_SHARED * len(wanted), _LEAST_SHARED):
+            return wording, wording.starts[index], wording.starts[index + 1] - 1
+    return None
 
 
 def _near(wording: Wording, words: str, wanted: set[str], cutoff: float) -> Stretch | None:
     from rapidfuzz.fuzz import partial_ratio_alignment
 
     best = None
-    for index in wording.sharing(wanted, 4):
+    for index in wording.sharing(wanted, _CANDIDATES):
         # A quote can run on into the sentences on either side.
         spare = max(len(words) - len(wording.compared[index]), 0)
         start, end = max(wording.starts[index] - spare, 0), wording.starts[index + 1] + spare

@@ -38,7 +38,7 @@ class AnnotationReviewer:
         days = bounds(claim.verified) if claim.verified else None
         day = days[0] if days else None
         try:
-            outcome = self._outcome(claim, day, receipt, bool(receipts))
+            outcome = self._outcome(claim, day, receipt, receipts)
             alarms = [] if outcome.verdict == "holds" else [Alarm.of(outcome)]
         except InvalidClaim as error:
             outcome, alarms = (
@@ -64,12 +64,15 @@ class AnnotationReviewer:
     def _is_ours(self, receipt: Receipt) -> bool:
         return origin_of(receipt.origin) == self._origin
 
+    def _newest(self, receipts: list[Receipt]) -> Receipt | None:
+        return max(filter(self._is_ours, receipts), key=lambda receipt: receipt.verified, default=None)
+
     def _outcome(
-        self, claim: Annotation, day: datetime.date | None, receipt: Receipt | None, once_held: bool
+        self, claim: Annotation, day: datetime.date | None, receipt: Receipt | None, receipts: list[Receipt]
     ) -> Outcome:
         statement, docs = claim.statement, self._occasion.snapshot.facts.docs
-        outcome = self._verdicts.of(statement, once_held)
-        docs_are_older = self._docs_are_older(day, receipt)
+        outcome = self._verdicts.of(statement, once_held=bool(receipts))
+        docs_are_older = self._docs_are_older(day, receipt or self._newest(receipts))
         if (
             receipt
             and self._verdicts.lacks_evidence(statement)
@@ -91,11 +94,13 @@ class AnnotationReviewer:
         return replace(outcome, reason=f"{outcome.reason}; {since}") if since else outcome
 
     def _docs_are_older(self, day: datetime.date | None, receipt: Receipt | None) -> bool:
-        """The day of a fetch says less than the newest release that it saw."""
+        """A receipt says more than a typed date, and its release more than its day."""
         docs = self._occasion.snapshot.facts.docs
         if receipt and receipt.version and docs.cli_version and receipt.version != docs.cli_version:
             return version_key(docs.cli_version) < version_key(receipt.version)
-        return day is not None and docs.date < day < self._occasion.future and docs.source != "live"
+        if day is None or day >= self._occasion.future or docs.source == "live":
+            return False
+        return docs.date.isoformat() < (receipt.verified if receipt else day.isoformat())
 
     def _date(
         self, review: Review, day: datetime.date, receipt: Receipt | None, receipts: list[Receipt]
@@ -125,8 +130,7 @@ class AnnotationReviewer:
             )
 
     def _why_unproven(self, review: Review, receipts: list[Receipt]) -> str:
-        if ours := [receipt for receipt in receipts if self._is_ours(receipt)]:
-            newest = max(ours, key=lambda receipt: receipt.verified)
+        if newest := self._newest(receipts):
             return f"this claim's receipt is for {newest.verified} v{newest.version}".removesuffix(" vNone")
         if receipts:
             return f"its receipt comes from {origin_of(receipts[-1].origin)}, not from {self._origin}"

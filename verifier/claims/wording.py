@@ -17,6 +17,13 @@ from verifier.upstream.pages import Page, anchor
 _TYPOGRAPHY = str.maketrans(
     {"‘": "'", "’": "'", "“": '"', "”": '"', "–": " ", "—": " ", "‑": "-", "`": None, "\u200b": None}
 )
+_CONTRACTIONS = (
+    ("can't", "cannot"),
+    ("won't", "will not"),
+    ("n't", " not"),
+    ("'re ", " are "),
+    ("'ll ", " will "),
+)
 _EDGES = ".,;:!?\"'()[]{}<>*_…"
 _UNSEEN = pattern(r"\{/\*.{0,200}?\*/\}|</?[A-Z][a-z]\w*(?: \w+=[^<>]{0,300})?/?>|\[![A-Z]+\]| \{#[\w-]+\}")
 _JOINS_BEFORE = pattern(r"(?:[\w-]|\d[.,])$")
@@ -31,7 +38,10 @@ def shown(text: str) -> str:
 
 def comparable(text: str) -> str:
     """Shown text in lower case, without the punctuation around its words. A lone `|` or `*` is a word."""
-    words = text.translate(_TYPOGRAPHY).casefold().split()
+    text = text.translate(_TYPOGRAPHY).casefold()
+    for short, full in _CONTRACTIONS:
+        text = text.replace(short, full)
+    words = text.split()
     return " ".join(word.strip(_EDGES) or word.strip("\"'()")[:1] or word[0] for word in words)
 
 
@@ -84,7 +94,7 @@ class Wording:
         return self.page.link(touched[0].block), " ".join(sentence.text for sentence in touched)
 
     def sharing(self, words: set[str], most: int) -> list[int]:
-        """The sentences that hold most of `words`, the rarer ones counting more."""
+        """The sentences that hold most of `words`, the commonest aside."""
         postings = sorted(filter(None, map(self._postings.get, sorted(words))), key=len)
         scores: Counter[int] = Counter()
         for indexes in [indexes for indexes in postings if len(indexes) <= _COMMON] or postings[:1]:
