@@ -126,6 +126,7 @@ def test_a_misspelt_marker_is_not_skipped(marker):
     [
         "- `a`: uses `x`\n  - `nested`\n- **`b`** (new), `c` — two\n\nAfter `y`.",
         "\n1. a - first\n\n2. **b**: second\n3. c",
+        "- a\n- b\n- c\n\n<!-- another list -->\n- d",
         "The kinds are:\n\n* a\n* b\n* c",
         "| # | Name | Use |\n|-|-|-|\n| 1 | `a` | `x` |\n| 2 | [`b`](u), `c` | |",
         "A `kind` is one of `a`, `b` (the default),\nor `c`. There is no `d`.",

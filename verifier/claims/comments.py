@@ -71,8 +71,9 @@ def _comment(document: Document, marker: re.Match[str]) -> Comment | None:
     if sum([bool(opener), marker[0] == MARKER, has_claim]) < 2:
         return None
     block = opener["block"] if opener else None
-    end = (block and _block_end(text, start, _CLOSERS.get(block, block))) or _line_end(text, start, before)
-    body = _LINE_MARKS.sub(lambda marks: " " * len(marks[0]), text[start:end]).rstrip()
+    ahead = text[start : _limit(text, start)]
+    length = (block and _block_length(ahead, _CLOSERS.get(block, block))) or _line_length(ahead, before)
+    body = _LINE_MARKS.sub(lambda marks: " " * len(marks[0]), ahead[:length]).rstrip()
     return Comment(marker.start(), marker[0], body, range(start, start + len(body) + 1))
 
 
@@ -89,7 +90,7 @@ def _open_quote(before: str) -> str:
 
 
 def _in_string(text: str, marker: re.Match[str], quote: str) -> Comment:
-    rest = _STRING_REST[quote].match(text, marker.end(), marker.end() + _LONGEST)
+    rest = _STRING_REST[quote].match(text, marker.end(), _limit(text, marker.end()))
     position, end = marker.end(), rest.end() if rest else marker.end()
     parts: list[str] = []
     offsets: list[int] = []
@@ -98,29 +99,34 @@ def _in_string(text: str, marker: re.Match[str], quote: str) -> Comment:
         parts += [text[position : escape.start()], meant]
         offsets += [*range(position, escape.start()), *[escape.start()] * len(meant)]
         position = escape.end()
-    body = "".join([*parts, text[position:end]]).partition(MARKER)[0].partition("-->")[0].rstrip()
+    body = "".join([*parts, text[position:end]]).partition("-->")[0].rstrip()
     written = MARKER if marker["quote"] else marker[0]
     return Comment(marker.start(), written, body, [*offsets, *range(position, end + 1)])
 
 
-def _block_end(text: str, start: int, closer: str) -> int | None:
+def _limit(text: str, start: int) -> int:
+    """No annotation runs into the next."""
+    following = text.find(MARKER, start, start + _LONGEST)
+    return following if following >= 0 else start + _LONGEST
+
+
+def _block_length(ahead: str, closer: str) -> int | None:
     """None when the comment holds more than this annotation, which then ends with its line."""
-    ahead = text[start : start + _LONGEST]
     body, closed, _ = ahead.partition("\n")[0].rpartition(")") if closer == ")" else ahead.partition(closer)
-    return start + len(body) if closed and "\n\n" not in body and MARKER not in body else None
+    return len(body) if closed and "\n\n" not in body else None
 
 
-def _line_end(text: str, start: int, before: str) -> int:
+def _line_length(ahead: str, before: str) -> int:
     """A line that is plainly unfinished, or an option on the next line, continues the annotation."""
-    end, mark = start, next((mark for mark in ("//", "#") if mark in before), "")
-    lines = text[start : start + _LONGEST].split("\n", _MOST_LINES)[:_MOST_LINES]
+    end, mark = 0, next((mark for mark in ("//", "#") if mark in before), "")
+    lines = ahead.split("\n", _MOST_LINES)[:_MOST_LINES]
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         if closer := _CLOSER.search(line):
             return end + closer.start()
         end += len(line) + 1
-        words = _LINE_MARKS.sub("", f"\n{following}").strip()
-        is_open = _UNFINISHED.search(line[-20:]) or text.count('"', start, end) % 2
-        is_same_comment = words and following.lstrip().startswith(mark) and MARKER not in words
+        words = _LINE_MARKS.sub("", f"\n{following} ").strip()
+        is_open = _UNFINISHED.search(line[-20:]) or ahead.count('"', 0, end) % 2
+        is_same_comment = words not in ("", "<!--") and following.lstrip().startswith(mark)
         if not (is_same_comment and (is_open or words.startswith("; "))):
             break
     return end - 1

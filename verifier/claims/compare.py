@@ -1,11 +1,11 @@
 """Judge `is`, `has` and `lacks` against the value of a fact."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from verifier.claims.model import InvalidClaim, Statement
 from verifier.claims.outcome import Outcome
-from verifier.text import closest, listed, pattern, shortened
+from verifier.text import listed, pattern, shortened
 
 _NUMBER = pattern(r"-?\d{1,15}(?:[,_]\d{3}){0,5}(?:\.\d{1,9})?")
 _VERSION = pattern(r"v\d+\.\d+\.\d+")
@@ -18,14 +18,34 @@ def compare(statement: Statement, value: object) -> Outcome:
         return _compare_sets(statement, _members(value, claimed))
     if statement.verb != "is":
         raise InvalidClaim(f"`{key}` is one value, not a set", f"write `{key} is {shown(value)}`")
-    if _comparable(", ".join(claimed)) == _comparable(shown(value)):
+    if not disagrees(statement, value):
         return Outcome("holds", f"the docs give `{key}` as `{shown(value)}`")
     reason = f"the docs give `{key}` as `{shown(value)}`, not `{shortened(', '.join(claimed))}`"
     return Outcome("contradicted", reason, _CORRECT)
 
 
+def disagrees(statement: Statement, value: object) -> bool:
+    """The verdict alone, with no words spent on it: a claim's history asks this of many values."""
+    if not isinstance(value, list | dict):
+        return _comparable(", ".join(statement.values)) != _comparable(shown(value))
+    claimed, known = set(statement.values) - {"[]"}, set(_members(value, statement.values))
+    if statement.verb == "lacks":
+        return bool(claimed & known)
+    return claimed != known if statement.verb == "is" else not claimed <= known
+
+
 def shown(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value)
+
+
+def nearest(name: str, known: Iterable[str], cutoff: int = 65) -> str | None:
+    """Like `text.closest`, but fast enough for thousands of claims against thousands of names."""
+    from rapidfuzz import fuzz, process
+
+    best = process.extractOne(
+        name[:200], list(known), scorer=fuzz.ratio, processor=str.lower, score_cutoff=cutoff
+    )
+    return best[0] if best else None
 
 
 def _comparable(text: str) -> object:
@@ -42,7 +62,7 @@ def _members(value: list[object] | dict[str, object], claimed: Sequence[str]) ->
     """A map's members are its keys, or `key=value` where the claim is written so."""
     if isinstance(value, dict) and any("=" in name for name in claimed):
         return [f"{key}={shown(member)}" for key, member in value.items()]
-    return [shown(member) for member in value]
+    return [member if type(member) is str else shown(member) for member in value]
 
 
 def _compare_sets(statement: Statement, members: list[str]) -> Outcome:
@@ -65,7 +85,7 @@ def _compare_sets(statement: Statement, members: list[str]) -> Outcome:
     reason = f"this differs from `{key}` in the docs: {'; '.join(faults)}"
     if statement.verb == "has":
         reason = f"the docs do not list {listed(extra, 'or')} in `{key}`"
-    near = closest(extra[0], known.difference(claimed), 0.85) if len(extra) == 1 else None
+    near = nearest(extra[0], members, 85) if len(extra) == 1 else None
     hint = f"did you mean `{near}`? Otherwise {_CORRECT}" if near else _CORRECT
     whole = (f"{label}: {', '.join(names)}" for label, names in (("missing", missing), ("extra", extra)))
     details = tuple(whole) if max(len(missing), len(extra)) > 12 else ()

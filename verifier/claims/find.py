@@ -2,6 +2,7 @@
 
 from verifier.claims.model import Claim
 from verifier.repo.document import Document
+from verifier.repo.source import Source
 from verifier.text import pattern
 
 __all__ = ["Claim", "find_claims"]
@@ -27,24 +28,36 @@ def find_claims(document: Document) -> list[Claim]:
         from verifier.claims.annotations import find_annotations
 
         claims += find_annotations(document)
-    if candidates := _lines_that_could_be_stamps(document):
+    source = _without(claims, document.source) if claims else document.source
+    may_name_product = "claude" in document.lowered or "claude" in source.path.lower() or "CC " in source.text
+    if may_name_product and (candidates := _lines_that_could_be_stamps(source)):
         from verifier.claims.stamps.find import find_stamps
 
-        claims += find_stamps(document, candidates, [claim.place for claim in claims])
+        claims += find_stamps(document, source, candidates)
     return sorted(claims, key=lambda claim: (claim.place.line, claim.place.column))
 
 
-def _lines_that_could_be_stamps(document: Document) -> list[int]:
-    text = document.text
-    if "claude" not in document.lowered and "claude" not in document.path.lower() and "CC " not in text:
-        return []
+def _without(annotations: list[Claim], source: Source) -> Source:
+    """An annotation's own date is no stamp."""
+    parts, position = [], 0
+    for where in (annotation.place for annotation in annotations):
+        start = max(source.line_starts[where.line - 1] + where.column - 1, position)
+        end = max(source.line_starts[where.end_line - 1] + where.end_column - 1, position)
+        blanked = "\n".join(" " * len(line) for line in source.text[start:end].split("\n"))
+        parts += [source.text[position:start], blanked]
+        position = end
+    return Source(source.path, "".join([*parts, source.text[position:]]))
+
+
+def _lines_that_could_be_stamps(source: Source) -> list[int]:
+    text = source.text
     offsets = [found.start() for anchor in (_YEAR, _VERSION) for found in anchor.finditer(text)]
     starts, end = [], 0
     for offset in sorted(offsets):
         if offset >= end:
             start, end = text.rfind("\n", 0, offset) + 1, text.find("\n", offset) + 1 or len(text)
             starts += [start] if _has_cue_near(text, start, end) else []
-    return [document.source.position(start)[0] - 1 for start in starts]
+    return [source.position(start)[0] - 1 for start in starts]
 
 
 def _has_cue_near(text: str, start: int, end: int) -> bool:

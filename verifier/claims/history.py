@@ -3,8 +3,8 @@
 import datetime
 from functools import cached_property
 
-from verifier.claims.compare import compare
-from verifier.claims.model import InvalidClaim, Statement
+from verifier.claims.compare import disagrees
+from verifier.claims.model import Statement
 from verifier.facts.model import Change, Facts
 
 
@@ -27,7 +27,7 @@ class History:
         changes = self.changes.get(statement.subject, [])
         oldest = changes[0].old if changes else self._facts.value(statement.subject)
         timeline = [(first, oldest), *((change.date, change.new) for change in changes)]
-        wrong = [(date, _is_wrong(statement, value)) for date, value in timeline]
+        wrong = [(date, value is not None and disagrees(statement, value)) for date, value in timeline]
         since = None
         for date, is_wrong in wrong:
             since = (since or date) if is_wrong else None
@@ -37,10 +37,3 @@ class History:
         on_that_day = [is_wrong for date, is_wrong in wrong if stamped and date <= stamped][-1:]
         already = f", and was already wrong on the day of its stamp, {stamped}" if any(on_that_day) else ""
         return f"it has been wrong {when}{already}"
-
-
-def _is_wrong(statement: Statement, value: object) -> bool:
-    try:
-        return value is not None and compare(statement, value).fails
-    except InvalidClaim:
-        return False

@@ -2,7 +2,9 @@
 
 import datetime
 import math
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -23,6 +25,10 @@ _NO_NEWS = pattern(r"^since\.|^version\.|mentioned")
 _WEIGHT_OF_FACT = 3.0
 _WEIGHT_OF_TOPIC = 0.12
 _WEIGHT_OF_PLAIN_WORD = 0.5
+_WEIGHT_OF_OTHER_APP = 0.5  # such as [VSCode]
+_GROWS = "+"  # indexes the entries that add to a set
+
+Hit = tuple[float, str]  # what a shared name is worth, and the name
 
 
 class _Entry(Struct, frozen=True, eq=False):
@@ -32,27 +38,60 @@ class _Entry(Struct, frozen=True, eq=False):
     siblings: frozenset[str] = frozenset()  # the set that it adds to: a section that lists that is incomplete
 
 
+class _Index:
+    """Entries by name, newest first: what came after any moment is then the first so many."""
+
+    def __init__(self) -> None:
+        self.entries: list[_Entry] = []
+        self._by_name: dict[str, list[int]] = {}
+
+    def extend(self, entries: Iterable[_Entry]) -> None:
+        for entry in entries:
+            for name in entry.names:
+                self._by_name.setdefault(name, []).append(len(self.entries))
+            self.entries.append(entry)
+
+    def naming(self, name: str, count: int) -> list[_Entry]:
+        positions = self._by_name.get(name, [])
+        return [self.entries[position] for position in positions[: bisect_left(positions, count)]]
+
+
 class ReadingLists:
+    """The changelog is read only as far back as the oldest stamp."""
+
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._by_release: dict[str, list[_Entry]] = {}
-        self._pools: dict[tuple[int, datetime.date | None], _Pool] = {}
+        self._told = _Index()
+        self._told_counts = [0]  # how many entries the newest n releases have
 
     def since(
         self, releases: Sequence[str], day: datetime.date | None, names: Sequence[str]
     ) -> list[Reading]:
         """Best first. `releases` are those after the stamp, oldest first."""
-        key = len(releases), day
-        if key not in self._pools:
-            changes = [entry for date, entry in self._changes if day and date > day]
-            told = (entry for version in reversed(releases) for entry in self._release(version))
-            self._pools[key] = _Pool([*reversed(changes), *told])
-        return self._pools[key].best(frozenset(names))
+        for version in releases[::-1][len(self._told_counts) - 1 :]:
+            self._told.extend(self._release(version))
+            self._told_counts.append(len(self._told.entries))
+        changes = self._changes.entries
+        changed = bisect_left(changes, True, key=lambda entry: not day or entry.reading.when <= str(day))
+        told, hits = self._told_counts[len(releases)], defaultdict[_Entry, list[Hit]](list)
+        for name in names:
+            entries = [*self._changes.naming(name, changed), *self._told.naming(name, told)]
+            hit = _worth(name, len(entries), changed + told), name
+            for entry in entries:
+                hits[entry].append(hit)
+        for entry in self._changes.naming(_GROWS, changed):
+            if len(entry.siblings.intersection(names)) >= max(3, len(entry.siblings) / 2):
+                hits[entry].append((_worth(_GROWS, 1, changed + told), _GROWS))
+        return _best(hits)
 
     @cached_property
-    def _changes(self) -> list[tuple[datetime.date, _Entry]]:
-        changes = (change for change in self._facts.changes if not _NO_NEWS.search(change.key))
-        return [(change.date, entry) for change in changes for entry in self._change(change)]
+    def _changes(self) -> _Index:
+        index, news = (
+            _Index(),
+            (change for change in reversed(self._facts.changes) if not _NO_NEWS.search(change.key)),
+        )
+        index.extend(entry for change in news for entry in self._change(change))
+        return index
 
     def _change(self, change: Change) -> Iterator[_Entry]:
         key, old, new = change.key, change.old, change.new
@@ -63,7 +102,7 @@ class ReadingLists:
 
         def entry(text: str, names: frozenset[str], siblings: frozenset[str] = frozenset()) -> _Entry:
             reading = Reading(str(change.date), f"`{key}` {text}", fact.url if fact else "")
-            return _Entry(reading, names, _WEIGHT_OF_FACT, siblings)
+            return _Entry(reading, names | {_GROWS} if siblings else names, _WEIGHT_OF_FACT, siblings)
 
         if isinstance(old, list) and isinstance(new, list):
             before, after = frozenset(map(shown, old)), frozenset(map(shown, new))
@@ -76,21 +115,18 @@ class ReadingLists:
             names = frozenset([key.rpartition(".")[2], was]) if key.startswith("models.alias.") else own
             yield entry(f"changed from `{was}` to `{now}`", names)
 
-    def _release(self, version: str) -> list[_Entry]:
-        if version not in self._by_release:
-            url = f"{self._facts.docs.origin}/en/changelog#{version.replace('.', '-')}"
-            texts = map(
-                markdown.plain, self._facts.changelog.get(version) or self._introduced.get(version, [])
+    def _release(self, version: str) -> Iterator[_Entry]:
+        url = f"{self._facts.docs.origin}/en/changelog#{version.replace('.', '-')}"
+        for text in map(
+            markdown.plain, self._facts.changelog.get(version) or self._introduced.get(version, [])
+        ):
+            weight = (
+                _WEIGHT_OF_OTHER_APP
+                if text.startswith("[")
+                else _WEIGHT_BY_VERB.get(text.partition(" ")[0], 2.0)
             )
-            self._by_release[version] = [
-                _Entry(
-                    Reading(version, shortened(text, 240), url),
-                    frozenset([*names_in(text), *topics_in(text)]),
-                    _WEIGHT_BY_VERB.get(text.partition(" ")[0], 2.0) * (0.3 if text.startswith("[") else 1),
-                )
-                for text in texts
-            ]
-        return self._by_release[version]
+            names = frozenset([*names_in(text), *topics_in(text)])
+            yield _Entry(Reading(version, shortened(text, 240), url), names, weight)
 
     @cached_property
     def _introduced(self) -> dict[str, list[str]]:
@@ -102,46 +138,27 @@ class ReadingLists:
         return entries
 
 
-class _Pool:
-    """Everything that changed since one moment, newest first, indexed by name."""
+def _worth(name: str, entries_with_it: int, entries: int) -> float:
+    """A name that few entries have says more."""
+    rarity = math.log(1 + entries / max(entries_with_it, 1))
+    if name.startswith(TOPIC):
+        return _WEIGHT_OF_TOPIC * min(rarity, 3)
+    return rarity * (_WEIGHT_OF_PLAIN_WORD if name.isalpha() and name.islower() else 1)
 
-    def __init__(self, entries: list[_Entry]) -> None:
-        self._entries = entries
-        self._growing = [index for index, entry in enumerate(entries) if entry.siblings]
-        self._by_name: dict[str, list[int]] = {}
-        for index, entry in enumerate(entries):
-            for name in entry.names:
-                self._by_name.setdefault(name, []).append(index)
 
-    def best(self, names: frozenset[str]) -> list[Reading]:
-        hits: dict[int, list[tuple[float, str]]] = {}
-        for name in sorted(names & self._by_name.keys()):
-            hit = self._worth(name), name
-            for index in self._by_name[name]:
-                hits.setdefault(index, []).append(hit)
-        for index in self._growing:
-            siblings = self._entries[index].siblings
-            if len(siblings & names) >= max(3, len(siblings) / 2):
-                hits.setdefault(index, []).append((math.log(1 + len(self._entries)), ""))
+def _best(hits: dict[_Entry, list[Hit]]) -> list[Reading]:
+    def score(entry: _Entry) -> float:
+        return entry.weight * sum(
+            worth / rank for rank, (worth, _) in enumerate(sorted(hits[entry], reverse=True), 1)
+        )
 
-        def score(index: int) -> float:
-            worths = sorted((worth for worth, _ in hits[index]), reverse=True)
-            return self._entries[index].weight * sum(worth / rank for rank, worth in enumerate(worths, 1))
-
-        chosen: list[Reading] = []
-        leaders: list[str] = []
-        for index in sorted(hits, key=lambda index: (-score(index), index)):
-            leader = max(hits[index])[1]
-            if leaders.count(leader) < _OFTEN or leader.startswith(TOPIC):
-                chosen.append(self._entries[index].reading)
-                leaders.append(leader)
-            if len(chosen) == LENGTH:
-                break
-        return chosen
-
-    def _worth(self, name: str) -> float:
-        """A name that few entries have says more."""
-        rarity = math.log(1 + len(self._entries) / len(self._by_name[name]))
-        if name.startswith(TOPIC):
-            return _WEIGHT_OF_TOPIC * min(rarity, 3)
-        return rarity * (_WEIGHT_OF_PLAIN_WORD if name.isalpha() and name.islower() else 1)
+    chosen: list[Reading] = []
+    leaders: list[str] = []
+    for entry in sorted(hits, key=score, reverse=True):
+        leader = max(hits[entry])[1]
+        if leaders.count(leader) < _OFTEN or leader.startswith(TOPIC):
+            chosen.append(entry.reading)
+            leaders.append(leader)
+        if len(chosen) == LENGTH:
+            break
+    return chosen

@@ -4,7 +4,7 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from itertools import islice, takewhile
+from itertools import takewhile
 from urllib.parse import unquote
 
 from verifier import markdown
@@ -23,13 +23,17 @@ _ASIDE = pattern(r" \([^()]{0,200}\)")
 _DESCRIPTION = pattern(r":(?: |$)| [-–—(]|—|\.(?: |$)")
 _LEAD_IN = pattern(r".*(?:: |\b(?:are|is|include|includes|one of) )")
 _CHECKBOX = pattern(r"^\[[ xX]\] ")
-_COMMENT = pattern(r"<!--(?:(?!<!--).){0,20000}?-->|\{/\*.{0,2000}?\*/\}", re.DOTALL)
-_CODE_COMMENT = pattern(r"(?m)(?:^|\s)(?:#|//).*|^.*docs-claim.*")
+_COMMENT = pattern(
+    r"<!--(?:[^<-]|-(?!->)|<(?!!--))*+-->|\{/\*[^*]*+\*/\}|^.{0,10}docs-claim:.*", re.MULTILINE
+)
+_CODE_COMMENT = pattern(r"(?s)(?:^|\s)(?:#|//).*|^.*docs-claim.*")
 _BRACKETS = pattern(r"[\[({]([^\[\](){}]*)[\])}]")
 _LITERAL = pattern(r"\"([^\"\n]*)\"|'([^'\n]*)'")
 _YAML_ITEM = pattern(r"(?m)^[ \t]*- +(\S.*)")
 _WORD = pattern(r"[^\s,|]+")
-_LONGEST = 20_000
+_LONGEST = 100_000
+_LONGEST_CODE = 20_000
+_MOST_BLOCKS = 2000
 
 
 def follow(reference: str, document: Document, end: int) -> tuple[str, ...]:
@@ -47,11 +51,12 @@ def names_below(document: Document, end: int) -> Iterable[str]:
     """Those of the first list, table, paragraph or statement on a line after offset `end`."""
     blocks = document.blocks
     if not blocks or (document.front_matter_span and end < document.front_matter_span.end):
-        return _in_code(document.text[end : end + _LONGEST].partition("\n")[2])
+        return _in_code(document.text[end : end + _LONGEST_CODE].partition("\n")[2])
     following = _blocks_after(blocks, end)
-    first = next((block for block in following if block.kind != "heading"), None)
+    with_text = (block for block in following if block.text.strip() and block.kind != "heading")
+    first = next(with_text, None)
     if first and first.kind == "paragraph" and first.text.rstrip("* \n").endswith(":"):
-        first = next(following, first)
+        first = next(with_text, first)
     if first is None:
         return ()
     if first.kind == "item":
@@ -66,12 +71,11 @@ def names_below(document: Document, end: int) -> Iterable[str]:
 def _blocks_after(blocks: list[Block], end: int) -> Iterator[Block]:
     """With their comments taken out. Text on the lines after an annotation can be part of its block."""
     index = max(bisect_right(blocks, end, key=lambda block: block.start) - 1, 0)
-    for block in islice(blocks, index, None):
-        text = block.text[end - block.start :].partition("\n")[2] if block.start <= end else block.text
-        text = _COMMENT.sub("", text)
-        if text.strip() and "docs-claim:" not in text:
-            kind = "paragraph" if block.start <= end else block.kind
-            yield Block(kind, block.start, text, block.depth, rows=block.rows)
+    for block in (blocks[number] for number in range(index, min(index + _MOST_BLOCKS, len(blocks)))):
+        kind, text = block.kind, block.text[:_LONGEST]
+        if block.start <= end:
+            kind, text = "paragraph", block.text[end - block.start :][:_LONGEST].partition("\n")[2]
+        yield Block(kind, block.start, _COMMENT.sub("", text), block.depth, rows=block.rows)
 
 
 def _in_table(table: Block) -> Iterator[str]:
@@ -106,8 +110,11 @@ def enumerations(text: str) -> list[list[str]]:
 
 def _in_code(code: str) -> Iterable[str]:
     """The next YAML list or bracketed list, or the strings of the next line."""
-    statement = _CODE_COMMENT.sub("", code).lstrip().partition("\n\n")[0]
-    first, *rest = statement.split("\n")
+    lines = (
+        _CODE_COMMENT.sub("", line) for line in code.lstrip().partition("\n\n")[0].split("\n", _MOST_BLOCKS)
+    )
+    first, *rest = [line for line in lines if line.strip()] or [""]
+    statement = "\n".join([first, *rest])
     items = list(takewhile(_YAML_ITEM.match, [first, *rest] if _YAML_ITEM.match(first) else rest))
     if items:
         return (item.strip()[2:].strip(" \"'") for item in items)

@@ -1,11 +1,11 @@
 """What one copy of the docs makes of an annotation."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 
 from msgspec.structs import replace
 
-from verifier.claims.compare import compare
+from verifier.claims.compare import compare, nearest
 from verifier.claims.history import History
 from verifier.claims.model import InvalidClaim, Statement
 from verifier.claims.outcome import Outcome
@@ -64,7 +64,7 @@ class Verdicts:
         key = statement.subject
         if "#" in key or key in self._facts.pages:
             return f'a page takes a quote: `{key} says "WORDS"`'
-        near = _closest(key, self._facts.facts)
+        near = nearest(key, self._facts.facts)
         return f"did you mean `{near}`?" if near else "`verifier facts` lists the keys"
 
     def _quote(self, statement: Statement, once_held: bool) -> Outcome:
@@ -78,7 +78,7 @@ class Verdicts:
         if outcome.verdict == "holds":
             return outcome
         if not (slug in self.library.texts or once_held or slug in self._bundled.pages):
-            near = _closest(slug, self.library.texts)
+            near = nearest(slug, self.library.texts)
             hint = f"did you mean `{near}`?" if near else "name a page as in its address, such as `hooks`"
             raise InvalidClaim(f"`{shortened(slug)}` is not a page of the docs", hint)
         if slug not in self.library.texts and facts.unread_pages:
@@ -99,13 +99,3 @@ def _unreadable(subject: str, why: str) -> Outcome:
     return Outcome(
         "unknown", f"`{subject}` could not be read from the docs: {why}", "run `verifier fetch` again later"
     )
-
-
-def _closest(name: str, known: Iterable[str]) -> str | None:
-    """There are thousands of keys, too many for `text.closest`."""
-    from rapidfuzz import fuzz, process
-
-    best = process.extractOne(
-        name[:200], list(known), scorer=fuzz.ratio, processor=str.lower, score_cutoff=65
-    )
-    return best[0] if best else None

@@ -8,9 +8,10 @@ from verifier.claims.stamps.lines import Lines
 from verifier.claims.stamps.passages import Passage, passages_at
 from verifier.claims.stamps.read import Check, read_passage
 from verifier.claims.stamps.sections import Outline
-from verifier.findings import Place, place
+from verifier.findings import place
 from verifier.repo import exempt
 from verifier.repo.document import Document
+from verifier.repo.source import Source
 from verifier.text import pattern, shortened
 
 _LONGEST_PASSAGE = 3000
@@ -21,20 +22,14 @@ _ASIDE = pattern(r"(?<= )\((?:https?://|\.{0,2}/)[^()\s]*\)")
 _COMMENT_LINE = pattern(r"\s*(?:#|//|/?\*|\"\"\")|.*\s(?:#|//)\s")
 
 
-def find_stamps(document: Document, candidates: list[int], annotations: list[Place]) -> list[Stamp]:
-    """`candidates` are the indexes of the lines that hold a year or a version."""
+def find_stamps(document: Document, unannotated: Source, candidates: list[int]) -> list[Stamp]:
+    """`unannotated` has its annotations blanked. `candidates` are the indexes of the lines to read."""
     if _is_record_of_the_past(document):
         return []
     source, outline, found = document.source, Outline(document), {}
-    annotated = {number: one for one in annotations for number in range(one.line, one.end_line + 1)}
-    for passage, check in _read(document, outline, candidates):
+    for passage, check in _read(document, Lines(unannotated, document.is_markdown), outline, candidates):
         start = passage.offset(check.anchors[0].start)
-        line, column = source.position(start)
-        if (one := annotated.get(line)) and (one.line, one.column) <= (line, column) < (
-            one.end_line,
-            one.end_column,
-        ):
-            continue
+        line = source.position(start)[0]
         if not _is_only_shown(
             document, outline, passage.offset(check.cue.start())
         ) and not outline.is_history(start):
@@ -64,15 +59,18 @@ def _is_record_of_the_past(document: Document) -> bool:
     return bool(exempt.is_history(path) or _LOG.search(path)) or document.is_exempt
 
 
-def _read(document: Document, outline: Outline, candidates: list[int]) -> Iterator[tuple[Passage, Check]]:
-    lines = Lines(document.source, document.is_markdown)
-    for index in candidates:
-        for passage in passages_at(lines, index):
-            text, is_on_topic = passage.text, partial(outline.is_about_product, passage.pieces[-1].start)
-            if len(text) <= _LONGEST_PASSAGE and (
-                check := read_passage(text, passage.is_record, document.facts.releases, is_on_topic)
-            ):
-                yield passage, check
+def _read(
+    document: Document, lines: Lines, outline: Outline, candidates: list[int]
+) -> Iterator[tuple[Passage, Check]]:
+    passages = {
+        tuple(passage.pieces): passage for index in candidates for passage in passages_at(lines, index)
+    }
+    for passage in passages.values():
+        text, is_on_topic = passage.text, partial(outline.is_about_product, passage.pieces[-1].start)
+        if len(text) <= _LONGEST_PASSAGE and (
+            check := read_passage(text, passage.is_record, document.facts.releases, is_on_topic)
+        ):
+            yield passage, check
 
 
 def _is_only_shown(document: Document, outline: Outline, cue: int) -> bool:
@@ -87,7 +85,7 @@ def _is_only_shown(document: Document, outline: Outline, cue: int) -> bool:
     before = document.text[max(cue - 2000, 0) : cue].rpartition("\n")[2]
     in_string = any(before.count(quote) % 2 for quote in "\"'") and not _COMMENT_LINE.match(before)
     is_program = not document.is_markdown and not document.is_json
-    return "docs-claim" in before or (in_string and is_program and bool(_TEST.search(document.path)))
+    return in_string and is_program and bool(_TEST.search(document.path))
 
 
 def _shown(passage: Passage) -> str:

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from functools import cached_property
 
-from verifier import markdown
 from verifier.claims.names import names_in, topics_in
 from verifier.claims.stamps.words import NAMES_DOCS, NAMES_PRODUCT, OTHER_PRODUCT
 from verifier.markdown import Block
@@ -74,8 +73,13 @@ class Outline:
         closes = last and last[0].start <= offset and last[0].text.lstrip("*_> ").startswith("Last ")
         if not headings or offset >= self._footer or (closes and is_only_stamp):
             return whole
-        blocks = markdown.section(document.blocks, headings[0])
-        return Span(headings[0].start, (blocks or headings)[-1 if blocks else 0].end)
+        return Span(headings[0].start, self._ends[headings[0]])
+
+    @cached_property
+    def _ends(self) -> dict[Block, int]:
+        """Where each heading's section ends."""
+        blocks = self._document.blocks
+        return {heading: block.end for block in blocks for heading in (block, *block.headings())}
 
     def names(self, section: Span) -> tuple[str, ...]:
         text = self._document.text[section.start : section.end][:_LONGEST_SECTION]
