@@ -23,6 +23,6 @@ def judge_claims(
     """`findings` are the rules' own, which can contradict a stamp. Only receipts from `origin` count."""
     if not claims:
         return [], []
-    from verifier.claims.reviews import review_claims
+    from verifier.claims.reviews import occasion_for, review_claims
 
-    return review_claims(claims, findings, tree, settings, snapshot, origin, today)
+    return review_claims(claims, findings, tree, settings, occasion_for(snapshot, today), origin)

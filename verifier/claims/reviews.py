@@ -36,11 +36,10 @@ def review_claims(
     findings: list[Finding],
     tree: Tree,
     settings: Settings,
-    snapshot: Snapshot,
+    occasion: Occasion,
     origin: str,
-    today: datetime.date,
 ) -> tuple[list[ClaimResult], list[Finding]]:
-    occasion, limits = occasion_for(snapshot, today), cache(settings.limits)
+    limits = cache(settings.limits)
     annotations = [claim for claim in claims if not isinstance(claim, Stamp)]
     reviewer = AnnotationReviewer(
         occasion, read_receipts(tree, settings.receipts) if annotations else [], origin
