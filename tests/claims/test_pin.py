@@ -18,6 +18,8 @@ TYPES = "`command`, `http`, `mcp_tool`, `prompt` or `agent`"
         ("terminalSequence requires Claude Code v2.1.141 or later.", "since.terminalSequence is 2.1.141"),
         ("The `sonnet` alias is Sonnet 5.", "models.alias.sonnet is Sonnet 5"),
         ("`BASH_DEFAULT_TIMEOUT_MS` defaults to 120000.", "env.BASH_DEFAULT_TIMEOUT_MS.default is 120000"),
+        ("Sonnet means Sonnet 5.", "models.alias.sonnet is Sonnet 5"),
+        ("`BASH_DEFAULT_TIMEOUT_MS` lifts the 120000 ms.", "env.BASH_DEFAULT_TIMEOUT_MS.default is 120000"),
         ("We hook `PreToolUse` and `Stop`.", "hooks.events has @below"),
         (
             "There is no `sandbox.network.denyExternal` setting.",
@@ -83,6 +85,13 @@ def test_a_passage_is_proposed_after_a_fetch(repo, site, verifier):
     verifier("fetch")
     assert verifier("pin", "a.md:1", "--yes")[0] == verifier("stamp")[0] == 0
     assert 'hooks#limits says "A hook that outlives' in Path("a.md").read_text()
+
+
+def test_a_loose_passage_needs_a_reader(repo, site, verifier):
+    repo({"a.md": "A hook that outlives its timeout is retried twice, silently.\n"})
+    verifier("fetch")
+    code, out, _ = verifier("pin", "a.md:1", "--yes")
+    assert (code, "only resembles" in out) == (1, True)
 
 
 @pytest.mark.parametrize(("answer", "is_written"), [("y\n", True), ("1\n", True), ("\n", False), ("", False)])

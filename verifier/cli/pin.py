@@ -48,16 +48,20 @@ def pin(location: str, yes: bool, choose: int | None) -> int:
     if not proposals:
         click.echo("No fact or passage backs this line. Try the line that states the name or the value.")
         return Exit.ERRORS
-    if yes and not choose and proposals[0].outcome.verdict != "holds":
-        click.echo(
-            "Nothing was written: the docs do not bear this line out. Correct it, or use `--choose N`."
-        )
+    if yes and not choose and (doubt := _doubt(proposals[0])):
+        click.echo(f"Nothing was written: {doubt}. `--choose N` writes a proposal all the same.")
         return Exit.ERRORS
     if chosen := choose or (1 if yes else _ask(len(proposals))):
         if chosen > len(proposals):
             raise UsageError(f"there is no proposal {chosen}")
         _write(document, proposals[chosen - 1], found[1])
     return Exit.PASSED
+
+
+def _doubt(proposal: Proposal) -> str:
+    if proposal.outcome.verdict != "holds":
+        return "the docs do not bear this line out"
+    return "the passage only resembles this line, so read it first" if proposal.is_loose else ""
 
 
 def _show(number: int, proposal: Proposal) -> None:

@@ -58,10 +58,10 @@ class _Text:
     def names_owner(self, key: str) -> bool | None:
         """Whether it names the thing that `key` describes; None for a key that is about no one thing."""
         family, *middle, last = key.split(".")
-        if family == "since" or key.startswith("models.alias."):
-            return key.split(".", 1 if family == "since" else 2)[-1] in self.marked.union(
-                self.names if middle else ()
-            )
+        if family == "since":
+            return key.partition(".")[2] in self.marked
+        if key.startswith("models.alias."):
+            return last in _MODEL.sub("", self.text).lower().replace("`", " ").split()
         if not middle or (key.count(".") == 2 and last in ("allowlist", "common", "fields", "separators")):
             return None
         owner = ".".join(middle) if family in ("env", "settings", "tools", "commands") else middle[-1]
@@ -116,13 +116,14 @@ def _value_given(read: _Text, key: str, value: object) -> str | None:
     is_named = key.startswith(("since.", "models.alias."))
     if key.endswith(".status"):
         return wanted if wanted != "current" and wanted in text.lower() else None
-    if not is_named and not read.names_aspect(key):
-        return None
     shape = next((shape for shape in (_VERSION, _MODEL, _NUMBER) if shape.fullmatch(wanted)), None)
     given = shape.findall(text) if shape else []
-    if wanted in (given if shape else read.names):
+    is_meant = is_named or read.names_aspect(key)
+    if wanted in given and (is_meant or key.endswith(".default")):
         return wanted
-    return str(given[0]) if len(given) == 1 else None
+    if not shape:
+        return wanted if is_meant and wanted in read.names else None
+    return str(given[0]) if is_meant and len(given) == 1 else None
 
 
 def _denials(read: _Text, facts: Facts) -> Iterator[Scored]:

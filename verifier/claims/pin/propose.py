@@ -17,6 +17,7 @@ from verifier.repo.document import Document
 from verifier.repo.source import Source
 
 _MOST_OF_A_KIND = 3
+_CLOSE_SHARE = 0.8
 _STACKED = 5  # annotations above one line
 _LONGEST_TEXT = 10_000
 _FULL_MATCH = 4.5  # a passage with all the words of a line counts as much as a fact with its name and value
@@ -27,6 +28,7 @@ class Proposal(Struct, frozen=True):
     statement: Statement
     outcome: Outcome
     spot: Spot
+    is_loose: bool  # a passage that has only some of the line's words
 
 
 Candidate = tuple[float, Statement, Spot]
@@ -72,7 +74,8 @@ def _writable(
         )
         if (claim := next(spellings, None)) and (outcome.verdict == "holds" or statement.verb != "says"):
             covered.update(() if outcome.fails else statement.values)
-            yield score, Proposal(claim, statement, outcome, spot)
+            is_loose = statement.verb == "says" and score < _CLOSE_SHARE * _FULL_MATCH
+            yield score, Proposal(claim, statement, outcome, spot, is_loose)
 
 
 def is_written(proposal: Proposal, document: Document) -> bool:
