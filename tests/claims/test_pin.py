@@ -80,7 +80,7 @@ def test_a_wrong_line_is_never_pinned_to_what_the_docs_say(repo, verifier):
 
 
 def test_a_passage_is_proposed_after_a_fetch(repo, site, verifier):
-    repo({"a.md": "When a hook outlives its timeout it is stopped.\n"})
+    repo({"a.md": "A hook that outlives the timeout is stopped.\n"})
     assert verifier("pin", "a.md:1", "--yes")[0] == 1
     verifier("fetch")
     assert verifier("pin", "a.md:1", "--yes")[0] == verifier("stamp")[0] == 0

@@ -38,7 +38,7 @@ _FILLER = pattern(
 )
 _NEXT_CLAUSE = pattern(r"(?<=\S); ")
 _CHECKER = pattern(r"(?i)\W*(?:we|i|this was|it was)(?:\s+\w+)?[\s-]*")
-_ASIDE = pattern(r"(?i)\(\s?(?:last|\w+ly)?$")
+_ASIDE = pattern(r"\(\s?(?:\w+ ?){0,3}+$")
 _PRODUCT_AS_OBJECT = pattern(
     r"(?:\s+(?!and\b)[\w-]+){0,2}?[\s:;]+(?i:against|with|on|in|for|under)[\s:;]+"
     rf"(?:(?:the|a|live|real|latest|current)\s+)*{PRODUCT}"
@@ -96,11 +96,7 @@ class Check:
             return not is_version
         if _CHECKER.fullmatch(gap):
             return True
-        return (
-            bool(gap.strip())
-            and _says_nothing(gap)
-            and (":" in gap or _says_nothing(after.partition(",")[0]))
-        )
+        return _says_nothing(gap) and (":" in gap or _says_nothing(after.partition(",")[0]))
 
     @cached_property
     def _opens_aside(self) -> bool:
@@ -188,7 +184,9 @@ class Check:
             return True
         if self.version:
             return bool(self.date or _SURVEY.search(text)) and (bool(topic) or is_on_topic())
-        return topic is not None and not _FIRST_PERSON.search(text, 0, topic.start())
+        if topic is None or _FIRST_PERSON.search(text, 0, topic.start()):
+            return False
+        return not _NEXT_CLAUSE.search(text, self.cue.end(), topic.start())
 
 
 def read_passage(
