@@ -90,6 +90,8 @@ FAULTS = {
         (plugin(keywords="deploy"), "keywords"),
         (plugin(repository={"type": "git", "url": URL}), "repository"),
         (plugin(version=1), "version"),
+        (readme("In `.claude-plugin/plugin.json`:", "json", {"name": "a", "author": "Ada"}), "author"),
+        (readme("A Claude catalogue:", "json", {"name": "a", "owner": "Ada", "plugins": []}), "owner"),
         (plugin(dependencies={"vault": "^1"}), "dependencies"),
         (plugin(defaultEnabled="false"), "defaultEnabled"),
         (plugin(experimental=["themes"]), "experimental"),
@@ -237,6 +239,10 @@ FAULTS = {
         (marketplace({"source": "./absent"}), "absent"),
         (marketplace({"source": "./tools"}, metadata={"pluginRoot": "./p"}) | plugin("p/tools/"), "./tools"),
         (marketplace({"source": "https://github.com/acme/tools"}), "https"),
+        (
+            readme("Add it to your Claude marketplace.json:", "json", {"name": "a", "source": "github:a/b"}),
+            "github",
+        ),
         (remote(source="git", url=URL), '"git"'),
         (remote(type="github", repo="acme/tools"), "source"),
         (remote(source="github", repo="https://github.com/acme/tools"), "repo"),
@@ -256,6 +262,7 @@ FAULTS = {
         (json_file(".mcp.json", {"tickets": {"command": "tickets"}}), "tickets"),
         (json_file(".mcp.json", {"mcp_servers": {"a": {"command": "a"}}}), "mcp_servers"),
         (json_file(".mcp.json", {"mcpServers": [{"name": "a", "command": "a"}]}), "mcpServers"),
+        (plugin() | json_file(".mcp.json", {"mcp_servers": {"a": {"command": "a"}}}), "mcp_servers"),
         (plugin() | json_file(".mcp.json", {"servers": {"a": {"command": "a"}}}), "servers"),
     ],
     "mcp-server-incomplete": [

@@ -6,6 +6,7 @@ from verifier.text import pattern
 
 _SHOWN_FRONT_MATTER = pattern(r"```[^\n`]{0,200}\n(?:[ \t]*(?:#|<!--)[^\n]{0,200}\n){0,2}[ \t]*---\n")
 _DEFINITIONS = frozenset({"skill", "command", "agent", "rule", "output-style"})
+_MANIFEST_MARKS = ("plugin.json", "marketplace.json", "mcp.json", '"mcpServers"', '"plugins"')
 _FIELDS = ("field_names", "field_values")
 
 
@@ -14,7 +15,7 @@ def shows_front_matter(document: Document) -> bool:
 
 
 def names_a_manifest(text: str) -> bool:
-    return "plugin.json" in text or "mcp.json" in text or '"mcpServers"' in text or '"plugins"' in text
+    return any(mark in text for mark in _MANIFEST_MARKS)
 
 
 def has_manifests(document: Document) -> bool:

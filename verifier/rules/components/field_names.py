@@ -41,13 +41,15 @@ def unknown_field(part: Part, facts: Facts) -> Iterator[Problem]:
         if meant := meant_field(part, name, node, facts):
             is_mechanical = folded(meant) == folded(name) or (part.schema, meant) in _WITHOUT
             fix = part.rewrite(at, meant, wakes_command=meant in RUNS_COMMANDS) if is_mechanical else None
-            message += f", so Claude Code ignores it{_WITHOUT.get((part.schema, meant), '')}"
+            is_needed = meant in facts.names(f"{part.schema}.required") and part.schema != "skills"
+            ignored = f"Claude Code ignores it{_WITHOUT.get((part.schema, meant), '')}"
+            is_lost = is_needed and not (part.is_front_matter and part.plugin is not None)
+            message += f", so {outcome(part) if is_lost else ignored}"
             yield part.problem(at, message, f"write `{meant}`", fact, by_absence=True, fix=fix)
         elif owner := owner_of(part, name, node, facts):
             message += f", so Claude Code ignores it: it is a field of {owner}"
-            yield part.problem(
-                at, message, f"remove it, or move it to one of your {owner}", fact, by_absence=True
-            )
+            advice = f"remove it, or move it to one of your {owner}"
+            yield part.problem(at, message, advice, fact, by_absence=True)
         elif part.schema.startswith(_CLOSED) and name != "source" and _is_complete(part, facts):
             advice = f"use only {listed(sorted(known))}"
             yield part.problem(at, f"{message}, so it cannot take effect", advice, fact, by_absence=True)

@@ -12,7 +12,7 @@ from verifier.repo.roles import Kind, Role
 from verifier.repo.snippets import Snippet
 from verifier.rules.components import names_a_manifest
 from verifier.rules.components.definitions import definitions
-from verifier.rules.components.part import Part, Standing, introduction
+from verifier.rules.components.part import Part, introduction
 from verifier.text import pattern
 
 MCP_FILE = "mcp.file"
@@ -22,7 +22,10 @@ _ROOTS: dict[Kind, tuple[str, str]] = {
     "marketplace": ("marketplace", "marketplace"),
     "mcp": (MCP_FILE, "MCP file"),
 }
-_OTHER_CLIENT = pattern(rf"(?i)\b(?:{OTHER_AGENTS}|vs ?code|desktop|antigravity)\b|desktop_config|\.agents/")
+_OTHER_CLIENT = pattern(
+    rf"(?i)\b(?:{OTHER_AGENTS}|vs ?code|visual studio|desktop|antigravity)\b|desktop_config|\.agents/"
+)
+_ONLY_IN_MANIFESTS = ("mcpServers", "lspServers", "outputStyles", "userConfig")
 _CLAUDES_MCP = pattern(r"(?i)\.mcp\.json|\.claude\.json|claude[ -]code|managed-mcp")
 
 
@@ -49,15 +52,33 @@ def servers(document: Document) -> list[Part]:
     return with_schema(document, "mcp")
 
 
+def is_server(node: Node) -> bool:
+    return node.string_at("command") is not None or node.string_at("url") is not None
+
+
+def holds_servers(node: Node) -> bool:
+    return not is_server(node) and any(map(is_server, node.members.values()))
+
+
 def _of_file(document: Document) -> Iterator[Part]:
-    role, snippet = document.role, document.snippets[0]
-    kind = role.kind if role.kind in _ROOTS else None
-    if role.kind == "other" and snippet.root:
-        yield from _plugin_file(document, snippet.root)
-        kind = _kind_by_context(document.path, snippet.root, f"{document.path} {document.text[:1000]}")
-    if kind and snippet.root and snippet.root.members is snippet.root.value:
-        standing: Standing = "loaded" if role.kind == kind else "template"
-        yield Part(document, *_ROOTS[kind], snippet.root, role if role.kind == kind else Role(kind), standing)
+    role, root = document.role, document.snippets[0].root
+    if root and role.kind in _ROOTS and isinstance(root.value, dict):
+        yield Part(document, *_ROOTS[role.kind], root, role, "loaded")
+    elif root and role.kind == "other":
+        yield from _plugin_file(document, root)
+        if not _OTHER_CLIENT.search(document.path) and (kind := _kind_of_template(document, root)):
+            yield Part(document, *_ROOTS[kind], root, Role(kind), "template")
+
+
+def _kind_of_template(document: Document, root: Node) -> Kind | None:
+    """Many clients share `mcpServers`, so the file's name or a note at its top must say whose it is."""
+    path, names = document.path, root.members
+    if ".claude-plugin/plugin.json" in path and "name" in names:
+        return "plugin"
+    if "marketplace.json" in path and "plugins" in names and ("owner" in names or ".claude-plugin" in path):
+        return "marketplace"
+    is_claudes = _CLAUDES_MCP.search(f"{path} {document.text[:1000]}") and "settings" not in path
+    return "mcp" if is_claudes and ("mcpServers" in names or ".mcp.json" in path) else None
 
 
 def _plugin_file(document: Document, root: Node) -> Iterator[Part]:
@@ -72,26 +93,44 @@ def _plugin_file(document: Document, root: Node) -> Iterator[Part]:
 
 def _of_example(document: Document, snippet: Snippet) -> Iterator[Part]:
     context = introduction(document, snippet.block) if snippet.block else ""
-    is_candidate = names_a_manifest(context) or names_a_manifest(snippet.text)
-    if is_candidate and snippet.root and (kind := _kind_by_context(context, snippet.root, context)):
-        is_claudes = kind != "plugin" or "claude" in document.lowered
-        if is_claudes and not _OTHER_CLIENT.search(document.path):
-            yield Part(document, *_ROOTS[kind], snippet.root, Role(kind), "example")
+    is_candidate = names_a_manifest(context) or names_a_manifest(snippet.text) or '"name"' in snippet.text
+    root = snippet.root if is_candidate and not _OTHER_CLIENT.search(f"{document.path} {context}") else None
+    if not root:
+        return
+    if kind := _kind_of_example(document, root, context):
+        yield Part(document, *_ROOTS[kind], root, Role(kind), "example")
+    elif _is_entry(root) and "marketplace.json" in document.text and "claude" in document.lowered:
+        # A lone entry is judged as the only plugin of a marketplace.
+        holder = Node({"plugins": Node([root], root.start, root.end)}, root.start, root.end)
+        yield Part(document, *_ROOTS["marketplace"], holder, Role("marketplace"), "example")
 
 
-def _kind_by_context(named: str, root: Node, context: str) -> Kind | None:
-    """`named` is the file's path, or the text that introduces an example. Many clients share `mcpServers`."""
-    names = root.members.keys()
-    if _OTHER_CLIENT.search(named):
-        return None
-    if "plugins" in names and "marketplace.json" in named and ("owner" in names or ".claude-plugin" in named):
-        return "marketplace"
-    is_about_manifest = "plugin.json" in named and "marketplace" not in named.lower()
-    if is_about_manifest and "name" in names and (named is context or ".claude-plugin/" in named):
-        return "plugin"
-    if "mcpServers" in names:
-        return "mcp" if _CLAUDES_MCP.search(context) and "settings" not in named.rpartition("/")[2] else None
-    return "mcp" if "servers" in names and ".mcp.json" in named else None
+def _kind_of_example(document: Document, root: Node, context: str) -> Kind | None:
+    """By its shape and by `context`, the text that introduces it."""
+    names, is_about_claude = root.members.keys(), "claude" in document.lowered
+    if "plugins" in names and ("owner" in names or "marketplace.json" in context):
+        return "marketplace" if is_about_claude else None
+    if "name" in names and "source" not in names and is_about_claude:
+        is_shaped = ".claude-plugin" in document.text and not names.isdisjoint(_ONLY_IN_MANIFESTS)
+        if is_shaped or ("plugin.json" in context and "package.json" not in context):
+            return "plugin"
+    if "servers" in names and ".mcp.json" in context:
+        return "mcp"
+    if "mcpServers" in names and "settings" not in context:
+        return "mcp" if _CLAUDES_MCP.search(context) or document.derived(_has_one_client) else None
+    return None
+
+
+def _has_one_client(document: Document) -> bool:
+    return bool(_CLAUDES_MCP.search(document.text)) and not _OTHER_CLIENT.search(document.text)
+
+
+def _is_entry(node: Node) -> bool:
+    source = node.get("source")
+    is_source = source and (
+        "source" in source.members or "/" in (source.string or "") or ":" in (source.string or "")
+    )
+    return "name" in node.members and bool(is_source)
 
 
 def _with_members(part: Part) -> Iterator[Part]:
@@ -99,10 +138,8 @@ def _with_members(part: Part) -> Iterator[Part]:
     node = part.node
     if part.schema == MCP_FILE:
         # A plugin's file may hold its servers without the wrapper.
-        is_bare = (
-            part.role.scope == "plugin" and "mcpServers" not in node.members and "servers" not in node.members
-        )
-        yield from _servers(part, node if is_bare else node.get("mcpServers"))
+        is_bare = part.role.scope == "plugin" and not any(map(holds_servers, node.members.values()))
+        yield from _servers(part, node.get("mcpServers") or (node if is_bare else None))
     elif part.schema == "marketplace":
         for entry in _items(part, node.get("plugins"), "marketplace.entry", "plugin entry"):
             yield from _with_members(entry)
@@ -120,9 +157,8 @@ def _in_plugin(part: Part) -> Iterator[Part]:
     monitors = node.get("experimental", "monitors") or node.get("monitors")
     yield from _items(owner, monitors, "plugins.monitor", "monitor")
     source = node.get("source") if part.schema == "marketplace.entry" else None
-    if source and (kind := source.string_at("source")) in part.document.facts.names(
-        "marketplace.source_types"
-    ):
+    kind = source.string_at("source") if source else None
+    if source and kind in part.document.facts.names("marketplace.source_types"):
         yield replace(part, schema=f"marketplace.source.{kind}", noun=f"`{kind}` source", node=source)
 
 

@@ -9,7 +9,7 @@ from verifier.repo.document import Document
 from verifier.repo.nodes import Node
 from verifier.repo.source import Edit
 from verifier.rules.components import examples
-from verifier.rules.components.manifests import MCP_FILE, servers, with_schema
+from verifier.rules.components.manifests import MCP_FILE, holds_servers, is_server, servers, with_schema
 from verifier.rules.components.part import Part
 from verifier.rules.components.spelling import meant_field
 from verifier.rules.rule import Problem, rule
@@ -39,21 +39,17 @@ def wrong_wrapper(part: Part, facts: Facts) -> Iterator[Problem]:
         message = "`mcpServers` is a list and must be a map, so no server loads"
         yield part.problem(wrapper.name_span, message, "key each server by its name", "mcp.wrapper")
     for name, node in members.items() if not wrapper else ():
-        if any(map(_is_server, node.members.values())) and not _is_server(node):
+        if holds_servers(node):
             message = f"Claude Code reads `mcpServers` and not `{shortened(name)}`, so no server loads"
             fix = part.rewrite(node.name_span, "mcpServers", wakes_command=True)
             yield part.problem(node.name_span, message, "write `mcpServers`", "mcp.wrapper", fix=fix)
             return
-        if _is_server(node) and part.role.scope != "plugin":
+        if is_server(node) and part.role.scope != "plugin":
             message = "this server is not under `mcpServers`, so it does not load"
             yield part.problem(
                 node.name_span, message, 'wrap the servers in `"mcpServers": {...}`', "mcp.wrapper"
             )
             return
-
-
-def _is_server(node: Node) -> bool:
-    return node.string_at("command") is not None or node.string_at("url") is not None
 
 
 @rule(
