@@ -53,7 +53,7 @@ def test_input_without_an_example_comes_from_a_table_or_from_another_event():
         "### PreToolUse\n\nPreToolUse hooks receive these:\n"
         + table("Field | Meaning", "`tool_name` | x", "`tool_input.command` | x")
         + "\nFor a remote tool, the input also carries `origin`, which has a `name`.\n\n"
-        "### PostToolUse\n\nPostToolUse hooks receive the same fields as [PreToolUse](#x), but `late`.\n"
+        "### PostToolUse\n\nPostToolUse hooks receive the same fields as [PreToolUse](#x), only later.\n"
     )
     for event in ("PreToolUse", "PostToolUse"):
         assert values[f"hooks.event.{event}.input_fields"] == ["origin", "tool_input", "tool_name"]
