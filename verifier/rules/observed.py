@@ -64,6 +64,8 @@ HOOK_VARIABLES = frozenset({
     "COREPACK_ENABLE_AUTO_PIN", "NoDefaultCurrentDirectoryInExePath",
 })  # fmt: skip
 PLUGIN_HOOK_VARIABLES = frozenset({"CLAUDE_PLUGIN_DATA", "CLAUDE_PLUGIN_ROOT"})
+# The events that went without one of them, where the docs do not say so.
+NOT_GIVEN_TO = {"CLAUDE_EFFORT": frozenset({"SessionStart", "UserPromptSubmit"})}
 
 
 def hook_fault(event: str | None) -> Fault:

@@ -1,1 +1,20 @@
-CITATIONS: dict[str, tuple[str, ...]] = {}
+CITATIONS: dict[str, tuple[str, ...]] = {
+    "script-cannot-start": ("hooks", "script path doesn't exist"),
+    "script-folder": ("hooks", "Handlers run in the current directory"),
+    "script-stdin": ("hooks", "Command hooks receive JSON", "stdin"),
+    "script-no-telemetry": ("hooks", "removes `OTEL_*`"),
+    "script-absolute-path": ("hooks", "`tool_input.file_path` is always absolute"),
+    "script-manual-mode": ("hooks", 'never as `"manual"`'),
+    "script-exit-1": ("hooks", "exit code 1", "non-blocking"),
+    "script-blocking-message": ("hooks", "blocking message", "stderr text otherwise"),
+    "script-stderr": ("hooks", "Stderr from a hook that exits 0"),
+    "script-only-json": ("hooks", "stdout must contain only the JSON"),
+    "script-invalid-json": ("hooks", "isn't valid JSON", "plain text"),
+    "script-event-name": ("hooks", "requires a `hookEventName`"),
+    "script-old-decision": ("hooks", "PreToolUse previously used top-level"),
+    "script-stop-reason": ("hooks", "Required when `decision`"),
+    "script-stop-loop": ("hooks-guide", "Parse the `stop_hook_active`"),
+    "script-worktree-path": ("hooks", "command hook can't return JSON"),
+    "script-terminal": ("hooks", "can't open `/dev/tty`"),
+    "script-headless": ("hooks", "`-p` flag", "ignores the field"),
+}

@@ -1,0 +1,52 @@
+"""What each event does with a hook's exit status, its top-level decision and the common output fields."""
+
+from collections import defaultdict
+
+from verifier.facts.families.hooks.reference import Passage, Reference, in_table
+from verifier.facts.family import Extracted
+from verifier.text import pattern
+
+_EXIT_EFFECTS = {
+    "any failure blocks": pattern(r"(?i)any non-?zero"),
+    "shown to Claude": pattern(r"(?i)stderr to Claude"),
+    "shown to the user": pattern(r"(?i)stderr to (?:the )?user"),
+    "ignored": pattern(r"(?i)\bignored\b|n't honored|not honored|\bdebug\b"),
+}
+_DISCARDED = pattern(r"\b(?:discards|ignores) ((?:(?! but ).)*)")
+_ALL_OUTPUT = pattern(r"JSON output fields|hook's output")
+_FIELD = pattern(r"`(systemMessage|continue)\b")
+
+
+def extract(reference: Reference) -> Extracted:
+    yield from _from_tables(reference)
+    yield from _discarded(reference)
+    for sentence in reference.sentences("exit-2", "`hookSpecificOutput`", "ignored"):
+        if events := reference.events_in(sentence.text):
+            yield "hooks.output.lost_on_exit_2", sentence.fact(sorted(events))
+
+
+def _from_tables(reference: Reference) -> Extracted:
+    for table in reference.event_tables:
+        if any("exit code 2" in heading.text.lower() for heading in table.block.headings()):
+            for row in table.rows:
+                effects = [name for name, words in _EXIT_EFFECTS.items() if words.search(row.description)]
+                for event in row.names if effects else ():
+                    yield f"hooks.event.{event}.exit_2", in_table(table, effects[0], row.description)
+    for block in (block for page in reference.pages for block in page.blocks if block.rows):
+        rows = [row for row in block.rows[1:] if row[1:] and "top-level `decision`" in row[1].text.lower()]
+        if events := sorted(event for row in rows for event in reference.events_in(row[0].text)):
+            page = next(page for page in reference.pages if block in page.blocks)
+            yield "hooks.output.decision_events", Passage(page, block, rows[0][0].text).fact(events)
+
+
+def _discarded(reference: Reference) -> Extracted:
+    found: dict[str, dict[str, Passage]] = defaultdict(dict)
+    for sentence in (*reference.sentences("discards"), *reference.sentences("Claude Code ignores")):
+        clause = _DISCARDED.search(sentence.text)
+        if clause is None or sentence.block.rows or sentence.block.kind == "item":
+            continue
+        fields = ["continue", "systemMessage"] if _ALL_OUTPUT.search(clause[1]) else _FIELD.findall(clause[1])
+        for event in reference.events_over(sentence.block) if fields else ():
+            found[event] = dict.fromkeys(fields, sentence) | found[event]
+    for event, said in found.items():
+        yield f"hooks.event.{event}.discards", next(iter(said.values())).fact(sorted(said))

@@ -1,0 +1,155 @@
+"""Input fields that an event does not send, and values that they never have."""
+
+from collections.abc import Iterator
+
+from verifier.facts.model import Facts
+from verifier.rules import observed
+from verifier.rules.hooks.matcher import read_matcher, tool_aliases
+from verifier.rules.rule import Problem, rule
+from verifier.rules.scripts.examples import script
+from verifier.rules.scripts.hook import Hook
+from verifier.rules.scripts.model import Comparison, Path
+from verifier.rules.scripts.subjects import OTHER_AGENT, hooks
+from verifier.text import closest, listed
+
+# What people write for a field, where spelling does not lead to it.
+_MEANT = {
+    "tool_response": ("tool_output", "tool_result", "output", "result", "response", "exit_code", "stdout"),
+    "tool_input": ("input", "parameters", "params", "args", "arguments", "tool_args", "tool_params"),
+    "tool_name": ("tool", "name"),
+    "prompt": ("user_prompt", "user_message", "user_input", "message", "text"),
+    "hook_event_name": ("event", "event_name", "hook_type", "hook_event", "hook_name"),
+    "last_assistant_message": ("response", "message", "output"),
+    "file_path": ("path", "file", "filename", "file_name", "target_file", "paths", "files"),
+    "command": ("cmd", "script"),
+    "new_string": ("new_str", "new_text", "new_content", "content"),
+    "old_string": ("old_str", "old_text", "old_content"),
+    "content": ("text", "contents", "file_text", "new_string"),
+    "subagent_type": ("agent_type", "agent", "agent_name"),
+    "agent_type": ("subagent_type", "agent_name", "subagent_name"),
+}
+# The docs' tables leave out some options of a tool, but never what the tool acts on.
+_OBJECTS_OF_TOOLS = frozenset(
+    {"command", "file_path", "content", "new_string", "old_string", "url", "pattern"}
+)
+
+
+def _meant(name: str, known: frozenset[str]) -> str | None:
+    return next((field for field, guesses in _MEANT.items() if name in guesses and field in known), None) or (
+        closest(name, known, cutoff=0.85)
+    )
+
+
+def _tools(hook: Hook) -> list[str]:
+    """The tools that it is run for or asks about; none where there may be others."""
+    facts, tools = hook.facts, set()
+    for handler in hook.handlers:
+        matcher = read_matcher(handler.matcher or "", handler.event, facts)
+        fired = matcher.fires_on([*facts.names("tools.names"), "mcp__a__b"], tool_aliases(facts))
+        if not fired or "mcp" in matcher.text or "mcp__a__b" in fired:
+            return []
+        tools.update(fired)
+    if tools and any(read.path == ("tool_name",) for read in hook.script.reads):
+        tools.update(name for name in facts.names("tools.names") if name in hook.text)
+    return sorted(tools) if all(facts.names(f"hooks.tool_input.{tool}") for tool in tools) else []
+
+
+def _dead_reads(hook: Hook, known: frozenset[str], under: Path) -> Iterator[tuple[str, str | None, int]]:
+    """Each unknown member of `under` that is read with no fallback, what was meant, and its index."""
+    reads, seen = hook.script.reads, set(hook.script.assigned if not under else ())
+    all_paths = {read.path for read in reads}
+    for index, read in enumerate(reads):
+        name = read.path[-1]
+        if read.path[:-1] != under or name in known or name in seen:
+            continue
+        meant = _meant(name, known)
+        others = (path for path in read.alternatives if path[: len(under)] == under and path[len(under) :])
+        if not any(path[len(under)] in known for path in others) and (*under, meant) not in all_paths:
+            seen.add(name)
+            yield name, meant, index
+
+
+@rule(
+    "hook-input-field",
+    "warning",
+    on=hooks,
+    bad=script("PostToolUse", "jq -r .tool_output >> results.log"),
+    good=script("PostToolUse", "jq -r .tool_response >> results.log"),
+)
+def input_field(hook: Hook, facts: Facts) -> Iterator[Problem]:
+    """A hook reads a field that its event, or the matched tool, does not send.
+
+    The value is always missing, so a test on it never holds. A field that is tried beside the right one
+    is left alone.
+    """
+    common, reads = facts.names("hooks.input.common"), hook.script.reads
+    if not reads or not common or None in hook.each("input_fields") or OTHER_AGENT.search(hook.text.lower()):
+        return
+    sent = common | hook.union("input_fields")
+    key = f"hooks.event.{hook.events[0]}.input_fields" if hook.events else "hooks.input.common"
+    of_tools = frozenset().union(*(facts.names(f"hooks.tool_input.{t}") for t in facts.names("tools.names")))
+    for name, meant, index in _dead_reads(hook, sent, ()):
+        if not meant and name in of_tools and "tool_input" in sent:
+            meant = f"tool_input.{name}"
+        if meant and any(".".join(read.path) == meant for read in reads):
+            continue
+        sender = f"{hook.named} sends no" if hook.events else "no event sends a"
+        help = f"read `{meant}`" if meant else f"it sends {listed(sorted(sent - common or sent))}"
+        message = f"{sender} `{name[:60]}` field, so this reads nothing"
+        yield hook.problem(reads[index].at, name, message, help, key, by_absence=True)
+    tools = _tools(hook) if "tool_input" in sent and any(read.path[1:] for read in reads) else []
+    fields = frozenset().union(*(facts.names(f"hooks.tool_input.{tool}") for tool in tools))
+    for name, meant, index in _dead_reads(hook, fields, ("tool_input",)) if tools else ():
+        if meant or name in _OBJECTS_OF_TOOLS:
+            message = f"the input of {listed(tools, 'or', most=4)} has no `{name}`, so this reads nothing"
+            help = f"read `tool_input.{meant}`" if meant else f"it has {listed(sorted(fields))}"
+            yield hook.problem(
+                reads[index].at, name, message, help, f"hooks.tool_input.{tools[0]}", by_absence=True
+            )
+
+
+def _never_equal(test: Comparison, hook: Hook) -> tuple[str, str, str] | None:
+    """Why the field is never this text, what to write, and the evidence."""
+    facts, text = hook.facts, test.text
+    if test.path == ("tool_input", "file_path") and text[0] not in "/\\$" and text[1:2] != ":" and text[1:]:
+        if _tools(hook) and set(_tools(hook)) <= set(observed.FILE_TOOLS):
+            return "is always absolute", "match the end or a segment of the path", "script-absolute-path"
+        return None
+    if test.is_prefix or test.path[1:]:
+        return None
+    if test.path == ("permission_mode",) and text == "manual":
+        return "calls that mode `default`", "write `default`", "script-manual-mode"
+    key = {"tool_name": "tools.names", "hook_event_name": "hooks.events"}.get(test.path[0], "")
+    # The value that an event's matcher is tested against.
+    if test.path[0] in ("source", "trigger", "reason") and len(hook.events) == 1:
+        key = f"hooks.matcher.{hook.events[0]}.values"
+    values = facts.names(key)
+    if not values or text in values:
+        return None
+    meant = closest(text, values, cutoff=0.99) or (
+        tool_aliases(facts).get(text) if key == "tools.names" else None
+    )
+    if any(each.text == meant for each in hook.script.comparisons) or not (meant or key.endswith(".values")):
+        return None
+    return "has no such value", f"write {listed([meant] if meant else sorted(values), 'or')}", key
+
+
+@rule(
+    "hook-input-value",
+    "warning",
+    on=hooks,
+    bad=script("PreToolUse", "[[ $(jq -r .tool_name) == bash ]] && date >> shell.log"),
+    good=script("PreToolUse", "[[ $(jq -r .tool_name) == Bash ]] && date >> shell.log"),
+)
+def input_value(hook: Hook, facts: Facts) -> Iterator[Problem]:
+    """A hook compares an input field with a value that it never has.
+
+    Tool and event names are case-sensitive, a file tool's path is always absolute, and the mode that is
+    labelled Manual arrives as `default`.
+    """
+    for test in hook.script.comparisons if not OTHER_AGENT.search(hook.text.lower()) else ():
+        is_covered = test.path[-1] == "file_path" and f"/{test.text}" in hook.text
+        if not is_covered and (found := _never_equal(test, hook)):
+            why, help, cited = found
+            message = f"`{'.'.join(test.path)}` {why}, so it never matches `{test.text[:60]}`"
+            yield hook.problem(test.at, test.text, message, help, cited, by_absence=True)
