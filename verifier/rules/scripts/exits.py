@@ -11,7 +11,8 @@ from verifier.rules.scripts.subjects import hooks
 from verifier.text import pattern
 
 _REFUSES = pattern(
-    r"(?i)[🚫⛔🛑]|(?<!non-)(?<!not )(?<!permission )\b(?:block(?:ed|ing)|refus\w+|den(?:y|ied|ying)|reject\w*"
+    r"(?i)[🚫⛔🛑]|(?<!non-)(?<!not )(?<!permission )\b(?:block(?:ed|ing)|refus\w+|den(?:y|ied|ying)"
+    r"|reject\w*"
     r"|forbid\w*|prohibit\w*"
     r"|disallow\w*|not (?:allowed|permitted))\b"
 )

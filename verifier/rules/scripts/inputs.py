@@ -91,7 +91,8 @@ def input_field(hook: Hook, facts: Facts) -> Iterator[Problem]:
     for name, meant, index in _dead_reads(hook, sent, ()):
         if not meant and name in of_tools and "tool_input" in sent:
             meant = f"tool_input.{name}"
-        if meant and any(".".join(read.path) == meant for read in reads):
+        # With no event to go by, the JSON may as well be a log of events.
+        if any(".".join(read.path) == meant for read in reads) or not (meant or hook.events):
             continue
         sender = f"{hook.named} sends no" if hook.events else "no event sends a"
         help = f"read `{meant}`" if meant else f"it sends {listed(sorted(sent - common or sent))}"

@@ -11,9 +11,10 @@ from verifier.rules.scripts import node_library
 from verifier.rules.scripts.model import UNKNOWN, Condition, Imported, as_text, concatenated, either
 from verifier.rules.scripts.programs import unescaped
 from verifier.rules.scripts.trace import Names, Trace
-from verifier.text import one_byte_per_character
+from verifier.text import one_byte_per_character, pattern
 
 _FUNCTIONS = ("function_declaration", "function_expression", "arrow_function")
+_REACHES_OUT = pattern(r"console|process\.(?:std|exit|env(?!\.CLAUDE_PLUGIN_ROOT\b))|/dev/|Sync\( ?0")
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
 
 
@@ -23,6 +24,8 @@ def _parser() -> Parser:
 
 
 def read(trace: Trace, text: str, start: int | None) -> None:
+    if start is None and not _REACHES_OUT.search(text):
+        return  # such as a one-line loader, which many plugins repeat in every handler
     root = _parser().parse(one_byte_per_character(text)).root_node
     if root.has_error:
         raise SyntaxError

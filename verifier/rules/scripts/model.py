@@ -66,6 +66,7 @@ class Write(Struct, eq=False):
     value: object  # a dict where it is a JSON object
     at: Span
     after: "Write | None" = None  # the first thing that stdout is sure to hold by then
+    is_excerpt: bool = False  # another program's output, cut down for a reader
     statuses: set[int | None] = set()  # of the exits that may follow; None for one that is not known
 
 

@@ -35,7 +35,8 @@ class Commands:
         elif launch := programs.launch(words):
             self._launch(launch, decides=trace.wiring.decides and (is_last or name == "exec"))
         elif name not in _SILENT:
-            trace.write(trace.wiring.stdout, self._output(name, arguments, touches))
+            is_excerpt = name in ("head", "tail") and trace.wiring.stdin != Input()
+            trace.write(trace.wiring.stdout, self._output(name, arguments, touches), is_excerpt)
 
     def _output(self, name: str, arguments: list[object], touches: int) -> object:
         trace = self.trace

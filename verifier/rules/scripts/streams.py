@@ -26,14 +26,14 @@ _OUTPUT_FIELD = pattern(
 )
 
 
-def first_words(write: Write) -> str:
+def _first_words(write: Write) -> str:
     """The start of a text, by which it can be found in the script."""
     text = write.value if isinstance(write.value, str) else ""
     return text.replace(FROM_INPUT, UNKNOWN).strip().partition(UNKNOWN)[0].partition("\n")[0][:40].strip()
 
 
 def _is_text(write: Write) -> bool:
-    return bool(first_words(write)) and not first_words(write).startswith("{")
+    return bool(_first_words(write)) and not _first_words(write).startswith("{")
 
 
 def _is_answer(write: Write) -> bool:
@@ -49,31 +49,52 @@ def _is_answer(write: Write) -> bool:
     good=inline("PostToolUse", "echo 'Remember to update the changelog' >&2; exit 2", "Edit"),
 )
 def message_unseen(hook: Hook, facts: Facts) -> Iterator[Problem]:
-    """A hook prints a warning or reminder that goes only to the debug log.
+    """A hook prints a warning, a reminder or a trimmed report that goes only to the debug log.
 
     Plain stdout reaches Claude on a few events only, and stderr reaches nobody when the hook exits 0.
     Progress messages are left alone.
     """
     heard = facts.names("hooks.output.stdout_events")
-    if not heard or not hook.events or "worktreePath" in hook.union("output_fields") or hook.objects:
+    if not heard or hook.objects or not (hook.events or _is_tool_hook(hook)):
         return
-    can_add = hook.all_have("output_fields", "additionalContext")
-    help = "print JSON with `systemMessage` for the user"
-    help += ", or `hookSpecificOutput.additionalContext` for Claude" if can_add else ""
-    if "systemMessage" in hook.union("discards"):
-        help = "write it to a file, or print it from another event"
+    if hook.all_have("output_fields", "worktreePath"):
+        return
     for write in hook.script.writes:
-        text = write.value if isinstance(write.value, str) and _is_text(write) else ""
-        if not _FOR_A_READER.search(text) or _IS_TROUBLE.search(text) or write.statuses - {0}:
+        if not _is_for_a_reader(write) or write.statuses - {0}:
             continue
         if write.stream == "stdout" and heard.isdisjoint(hook.events):
-            message = f"plain stdout of a {hook.named} hook goes to the debug log, so nobody sees this"
-            yield hook.problem(write.at, first_words(write), message, help, "hooks.output.stdout_events")
-            return
-        if write.stream == "stderr" and (hook.is_whole or write.statuses):
-            message = "stderr goes to the debug log when a hook exits 0, so nobody sees this"
-            yield hook.problem(write.at, first_words(write), message, help, "script-stderr")
-            return
+            message = (
+                f"plain stdout of a {hook.named or 'tool'} hook goes to the debug log, so nobody sees this"
+            )
+            cited = "hooks.output.stdout_events"
+        elif write.stream == "stderr" and (hook.is_whole or write.statuses):
+            message, cited = (
+                "stderr goes to the debug log when a hook exits 0, so nobody sees this",
+                "script-stderr",
+            )
+        else:
+            continue
+        yield hook.problem(write.at, _first_words(write), message, _how_to_be_seen(hook), cited)
+        return
+
+
+def _is_for_a_reader(write: Write) -> bool:
+    text = write.value if isinstance(write.value, str) and _is_text(write) else ""
+    return write.is_excerpt or bool(_FOR_A_READER.search(text) and not _IS_TROUBLE.search(text))
+
+
+def _is_tool_hook(hook: Hook) -> bool:
+    """For a matcher group that is shown without its event."""
+    names = (name for handler in hook.handlers for name in (handler.matcher or "").split("|"))
+    return not hook.facts.names("tools.names").isdisjoint(names)
+
+
+def _how_to_be_seen(hook: Hook) -> str:
+    if hook.all_have("discards", "systemMessage"):
+        return "write it to a file, or print it from another event"
+    help = "print JSON with `systemMessage` for the user"
+    can_add = hook.all_have("output_fields", "additionalContext") or not hook.events
+    return f"{help}, or `hookSpecificOutput.additionalContext` for Claude" if can_add else help
 
 
 @rule(
@@ -96,7 +117,7 @@ def reason_on_stdout(hook: Hook, facts: Facts) -> Iterator[Problem]:
         if exit.status == 2 and said and not is_explained:
             message = "the reason for exit 2 is taken from stderr, so this text is lost"
             yield hook.problem(
-                said[0].at, first_words(said[0]), message, "write it to stderr", "script-blocking-message"
+                said[0].at, _first_words(said[0]), message, "write it to stderr", "script-blocking-message"
             )
 
 

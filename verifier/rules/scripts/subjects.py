@@ -29,6 +29,9 @@ _HEADER = pattern(r'(?:\s*+(?:(?:#|//)[^\n]*+|"""[\s\S]*?"""|/\*[\s\S]*?\*/|.use
 _WORD = pattern(r"[A-Z][A-Za-z]+")
 _COMMENT = pattern(r"(?m)(?:^|[ \t])(?:#|//) ?([^\n]{1,200})")
 _IS_TEST = pattern(r"(?:^|/)(?:tests?|__tests__|fixtures?|testdata)/|(?:^|/)test[-_]|[._-](?:test|spec)\.")
+_MANAGES_HOOKS = pattern(
+    r"(?i)install|set.?up|regist|configur|generat|simulat|migrat|\badds?\b|\bhooks\b(?![/.])|usage"
+)
 _ONLY_HOOKS_READ = ("tool_input", "hook_event_name", "stop_hook_active", "tool_response")
 _ONLY_HOOKS_PRINT = ("hookSpecificOutput", "permissionDecision", "terminalSequence")
 
@@ -100,7 +103,8 @@ def _judged_by_content(
         return
     script = read_script(language, text, span.start, Wiring())
     is_whole = not document.is_markdown or text.lstrip().startswith("#!")
-    if _acts_as_hook(script) or (told and (script.takes_input or text.lstrip().startswith("#!"))):
+    is_told_of = told and not _MANAGES_HOOKS.search(f"{document.path.rpartition('/')[2]} {header}")
+    if _acts_as_hook(script) or (is_told_of and (script.takes_input or text.lstrip().startswith("#!"))):
         # The prose around a script may be about another event than the one that it answers to.
         events = told or tuple(sorted({*_events_in(introduction, document), *_answered(script, document)}))
         yield Hook(

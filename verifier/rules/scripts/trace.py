@@ -102,12 +102,12 @@ class Trace:
             if isinstance(field, Input) and isinstance(text, str) and text and is_known(text):
                 self.script.comparisons.append(Comparison(field.path, text, self.at, is_prefix))
 
-    def write(self, sink: Sink, value: object) -> None:
+    def write(self, sink: Sink, value: object, is_excerpt: bool = False) -> None:
         if isinstance(sink, list):
             sink.append(value)
         elif sink:
             first = next((each for each in self._sure if each.stream == "stdout"), None)
-            writes = [Write(sink, decoded(option), self.at, first) for option in options(value)]
+            writes = [Write(sink, decoded(option), self.at, first, is_excerpt) for option in options(value)]
             writes = [write for write in writes if not isinstance(write.value, str) or write.value.strip()]
             self.script.writes += writes
             self._possible += writes
@@ -118,16 +118,16 @@ class Trace:
         self._sure += writes
 
     def exit(self, status: object) -> None:
-        self.step(len(self._possible) // 20)
-        for option in options(status) if self.wiring.decides else ():
-            code = int(option) if isinstance(option, int) else None
-            for write in self._possible:
-                write.statuses.add(code)
-            said = self._sure[self._branch_start :]
-            self.script.exits.append(Exit(code, self.at, said, [*self._possible], [*self._conditions]))
+        self.step(len(self._possible) * (1 + len(self._sure)) // 200)
+        codes = [
+            int(each) if isinstance(each, int) and self.wiring.decides else None for each in options(status)
+        ]
+        for write in self._possible:
+            write.statuses.update(codes)
         if self.wiring.decides:
-            ended = set(self._sure[self._branch_start :])
-            self._possible = [write for write in self._possible if write not in ended]
+            said, earlier, conditions = self._sure[self._branch_start :], self._possible, [*self._conditions]
+            self.script.exits += [Exit(code, self.at, said, earlier, conditions) for code in codes]
+            self._possible = [write for write in earlier if write not in said]
         self.has_left = True
 
     @contextmanager
