@@ -174,7 +174,7 @@ def test_a_job_that_writes_its_own_hook():
         (inline("SessionStart", "git log --oneline | head -5"), []),
         (inline("UserPromptSubmit", 'echo "$CLAUDE_EFFORT"'), ["hook-variable-not-given"]),
         (printing("Stop", '{stopReason: "Done"}'), ["hook-output-ignored"]),
-        (printing("Stop", '{decision: "block"}'), ["hook-output-value"]),
+        (script("Stop", """make test >&2 || echo '{"decision": "block"}'"""), ["hook-output-value"]),
         (printing("SessionStart", '{decision: "block", reason: "No"}'), ["hook-output-ignored"]),
         (printing("WorktreeCreate", '{hookSpecificOutput: {worktreePath: "/a"}}'), ["hook-json-unread"]),
         (

@@ -30,7 +30,7 @@ def may_be_job(document: Document) -> bool:
     return document.suffix in JOB_SUFFIXES and "terminalSequence" in document.text
 
 
-_MODULES = ("variables", "inputs", "outputs", "streams", "exits", "terminal")
+_MODULES = ("variables", "inputs", "outputs", "ignored", "streams", "exits", "terminal", "target")
 GATES: list[Gate] = [
     (may_hold_hooks, ("paths", *_MODULES)),
     (may_show_script, _MODULES),

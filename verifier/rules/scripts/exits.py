@@ -29,6 +29,10 @@ _IS_TROUBLE = pattern(
 _TESTS_PRESENCE = pattern(
     r"-[zfdexn] |command -v|\bwhich\b|^cd |^not [\w.]+$|is None|^!\w+$|exists|isinstance"
 )
+_MATCHES = pattern(
+    r"(?i)^case |grep|=~|==|(?<!not) in |search\(|match|swith\(|includes\(|\.test\("
+    r"|danger|unsafe|forbid|block|protect|violat|secret"
+)
 _RUNS_CHECK = pattern(
     r"\b(?:(?:npm|pnpm|yarn|bun|make|cargo|go|just)(?: run)? (?:test|lint|check)|pytest|ruff"
     r"|tsc|eslint)\b"
@@ -62,7 +66,8 @@ def _means_to_block(exit: Exit, hook: Hook) -> bool:
     if _TESTS_PRESENCE.search(test.text):
         return bool(_OBJECTS.search(said)) and "must be" not in said
     is_bare_echo = hook.is_inline and test.text.startswith("echo ") and "|" not in test.text
-    return test.is_about_input or is_bare_echo or bool(_OBJECTS.search(said) or _RUNS_CHECK.search(test.text))
+    is_filter = test.is_about_input and bool(_MATCHES.search(test.text))
+    return is_filter or is_bare_echo or bool(_OBJECTS.search(said) or _RUNS_CHECK.search(test.text))
 
 
 @rule(
@@ -141,11 +146,13 @@ def stop_loop(hook: Hook, facts: Facts) -> Iterator[Problem]:
 
     Claude is sent back to work again and again, until Claude Code overrides the hook.
     """
-    stops = hook.handlers and hook.all_have("input_fields", "stop_hook_active")
-    if not stops or hook.sets("once") or hook.sets("async") or hook.script.loads_code:
+    script = hook.script
+    is_stop = hook.handlers and hook.all_have("input_fields", "stop_hook_active")
+    if not is_stop or hook.sets("once") or hook.sets("async") or script.loads_code or script.has_branches:
         return
-    exits = hook.script.exits
-    if len(exits) == 1 and exits[0].status == 2 and not exits[0].conditions and not hook.script.takes_input:
+    blocks = [exit.at for exit in script.exits if exit.status == 2]
+    blocks += [w.at for w, printed in hook.objects if printed.get("decision") == "block"]
+    if blocks and not script.takes_input:
         message = "this blocks every stop, so Claude goes on until Claude Code overrides the hook"
         help = "exit 0 when the input's `stop_hook_active` is true"
-        yield hook.problem(exits[0].at, "exit 2", message, help, "script-stop-loop")
+        yield hook.problem(blocks[0], "exit 2", message, help, "script-stop-loop")

@@ -10,7 +10,7 @@ from verifier.rules.scripts.examples import script
 from verifier.rules.scripts.hook import Hook
 from verifier.rules.scripts.model import Comparison, Path
 from verifier.rules.scripts.subjects import OTHER_AGENT, hooks
-from verifier.text import closest, listed
+from verifier.text import closest, listed, pattern
 
 # What people write for a field, where spelling does not lead to it.
 _MEANT = {
@@ -32,6 +32,8 @@ _MEANT = {
 _OBJECTS_OF_TOOLS = frozenset(
     {"command", "file_path", "content", "new_string", "old_string", "url", "pattern"}
 )
+_STAND_INS = ("null", "None", "undefined", "unknown", "N/A")  # what a script sees or puts for a missing field
+_RELATIVE_PATH = pattern(r"\.\w|[\w-]{1,99}[./]")
 
 
 def _meant(name: str, known: frozenset[str]) -> str | None:
@@ -51,7 +53,7 @@ def _tools(hook: Hook) -> list[str]:
         tools.update(fired)
     if tools and any(read.path == ("tool_name",) for read in hook.script.reads):
         tools.update(name for name in facts.names("tools.names") if name in hook.text)
-    return sorted(tools) if all(facts.names(f"hooks.tool_input.{tool}") for tool in tools) else []
+    return sorted(tools)
 
 
 def _dead_reads(hook: Hook, known: frozenset[str], under: Path) -> Iterator[tuple[str, str | None, int]]:
@@ -101,21 +103,31 @@ def input_field(hook: Hook, facts: Facts) -> Iterator[Problem]:
     tools = _tools(hook) if "tool_input" in sent and any(read.path[1:] for read in reads) else []
     fields = frozenset().union(*(facts.names(f"hooks.tool_input.{tool}") for tool in tools))
     for name, meant, index in _dead_reads(hook, fields, ("tool_input",)) if tools else ():
-        if meant or name in _OBJECTS_OF_TOOLS:
+        is_documented = all(facts.names(f"hooks.tool_input.{tool}") for tool in tools)
+        if (meant or name in _OBJECTS_OF_TOOLS) if is_documented else closest(name, fields, cutoff=0.99):
             message = f"the input of {listed(tools, 'or', most=4)} has no `{name}`, so this reads nothing"
             help = f"read `tool_input.{meant}`" if meant else f"it has {listed(sorted(fields))}"
             yield hook.problem(
-                reads[index].at, name, message, help, f"hooks.tool_input.{tools[0]}", by_absence=True
+                reads[index].at,
+                name,
+                message,
+                help,
+                next(filter(facts.get, (f"hooks.tool_input.{t}" for t in tools))),
+                by_absence=True,
             )
 
 
 def _never_equal(test: Comparison, hook: Hook) -> tuple[str, str, str] | None:
     """Why the field is never this text, what to write, and the evidence."""
     facts, text = hook.facts, test.text
-    if test.path == ("tool_input", "file_path") and text[0] not in "/\\$" and text[1:2] != ":" and text[1:]:
-        if _tools(hook) and set(_tools(hook)) <= set(observed.FILE_TOOLS):
+    if (
+        test.path == ("tool_input", "file_path")
+        and _RELATIVE_PATH.match(text)
+        and f"/{text}" not in hook.text
+    ):
+        tools = _tools(hook)
+        if tools and set(tools) <= set(observed.FILE_TOOLS):
             return "is always absolute", "match the end or a segment of the path", "script-absolute-path"
-        return None
     if test.is_prefix or test.path[1:]:
         return None
     if test.path == ("permission_mode",) and text == "manual":
@@ -149,8 +161,7 @@ def input_value(hook: Hook, facts: Facts) -> Iterator[Problem]:
     labelled Manual arrives as `default`.
     """
     for test in hook.script.comparisons if not OTHER_AGENT.search(hook.text.lower()) else ():
-        is_covered = test.path[-1] == "file_path" and f"/{test.text}" in hook.text
-        if not is_covered and (found := _never_equal(test, hook)):
+        if test.text not in _STAND_INS and (found := _never_equal(test, hook)):
             why, help, cited = found
             message = f"`{'.'.join(test.path)}` {why}, so it never matches `{test.text[:60]}`"
             yield hook.problem(test.at, test.text, message, help, cited, by_absence=True)

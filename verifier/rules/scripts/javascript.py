@@ -58,6 +58,7 @@ class _JavaScript:
             "binary_expression": self.binary,
             "ternary_expression": self.ternary,
             "call_expression": self.call,
+            "new_expression": self.construction,
             "if_statement": self.choice,
             "return_statement": lambda node: self.returned.append(self.last(node)),
         }
@@ -195,6 +196,14 @@ class _JavaScript:
             else:
                 value = self.follow(callback, [passed])
         return self.trace.unknown(touches) if value is None else value
+
+    def construction(self, node: Node) -> object:
+        """A promise stands for what it resolves to."""
+        executor = self.last(node.named_children[-1])
+        resolved: list[object] = []
+        if isinstance(executor, Node) and self.source(node.named_children[0]) == "Promise":
+            self.follow(executor, [resolved])
+        return either(*resolved)
 
     def follow(self, function: Node, arguments: list[object]) -> object:
         listed = function.child_by_field_name("parameters")

@@ -24,8 +24,9 @@ class Input(Struct, frozen=True):
     path: Path = ()
 
 
-class Either(Struct, frozen=True):
+class Either(Struct, eq=False):
     options: tuple[object, ...]
+    is_tested: bool = False  # a branch may have ruled some of them out
 
 
 class Imported(Struct, frozen=True):
@@ -105,6 +106,7 @@ class Script(Struct, eq=False):
     runs: list[Run] = []
     terminal_uses: list[Span] = []
     takes_input: bool = False
+    has_branches: bool = False
     loads_code: bool = False  # it sources or evaluates code that may set any variable
 
 
@@ -115,7 +117,9 @@ def is_known(value: object) -> bool:
 
 
 def options(value: object) -> tuple[object, ...]:
-    return value.options if isinstance(value, Either) else (value,)
+    if not isinstance(value, Either):
+        return (value,)
+    return (UNKNOWN,) if value.is_tested else value.options
 
 
 def either(*values: object) -> object:

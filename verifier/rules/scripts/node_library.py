@@ -39,7 +39,9 @@ def call(trace: Trace, owner: object, method: str, arguments: list[object]) -> o
     """The result, or None where it is not known."""
     first = arguments[0] if arguments else UNKNOWN
     if not isinstance(owner, Imported):
-        if method == "startsWith" or (method == "includes" and isinstance(owner, list)):
+        if isinstance(owner, list) and not method:  # a promise's `resolve`
+            owner.append(first)
+        elif method == "startsWith" or (method == "includes" and isinstance(owner, list)):
             trace.compare(owner, first, is_prefix=method == "startsWith")
         return owner if method in ("trim", "toString") else None
     name = f"{owner.name}.{method}" if method else owner.name
@@ -62,7 +64,7 @@ def _effects(trace: Trace, name: str, arguments: list[object]) -> None:
         trace.write(trace.wiring.stderr, printed(arguments))
     elif name == "process.exit":
         trace.exit(first)
-    elif name == "Object.assign":
-        store(trace, first, UNKNOWN, UNKNOWN)
     elif first == TERMINAL and name.endswith(("openSync", "FileSync", "Stream")):
         trace.script.terminal_uses.append(trace.at)
+    elif name != "JSON.stringify":
+        trace.hand_over(arguments)

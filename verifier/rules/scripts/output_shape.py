@@ -21,10 +21,28 @@ class Field(Struct, frozen=True):
     value: object
     beside: dict[str, object]  # the object that holds it
 
+    @property
+    def words(self) -> list[str]:
+        """Its values, less those that are unknown or stand for a choice, as `allow|deny` does."""
+        return [each for each in options(self.value) if isinstance(each, str) and each.isidentifier()]
 
-def fields(hook: Hook) -> Iterator[Field]:
-    for write, printed in hook.objects:
-        yield from _members(write, TOP, printed)
+    @property
+    def is_reason(self) -> bool:
+        """It only explains a decision beside it, so a fault that both share is reported for that one."""
+        decision = "decision" if self.name == "reason" else self.name.removesuffix("Reason")
+        return decision != self.name and decision in self.beside
+
+
+def fields(hook: Hook) -> list[Field]:
+    """None where the docs' fields are unknown, or where stdout is no JSON to Claude Code."""
+    if not hook.facts.names("hooks.output.common") or hook.all_have("output_fields", "worktreePath"):
+        return []
+    return [field for write, printed in hook.objects for field in _members(write, TOP, printed)]
+
+
+def evidence(hook: Hook) -> str:
+    keys = (f"hooks.event.{event}.output_fields" for event in hook.events)
+    return next(filter(hook.facts.get, keys), "hooks.output.common")
 
 
 def _members(write: Write, level: Path, members: dict[str, object]) -> Iterator[Field]:

@@ -5,11 +5,14 @@ import textwrap
 import warnings
 from itertools import accumulate
 
+from msgspec import Struct
+
 from verifier.repo.source import Span
 from verifier.rules.scripts import python_library
 from verifier.rules.scripts.model import (
     UNKNOWN,
     Condition,
+    Either,
     Imported,
     Input,
     as_text,
@@ -21,6 +24,12 @@ from verifier.rules.scripts.programs import formatted
 from verifier.rules.scripts.trace import Names, Trace
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+class _Instance(Struct, eq=False):
+    """A class of the script's own, which also stands for its instance."""
+
+    attributes: Names
 
 
 def read(trace: Trace, text: str, start: int | None) -> None:
@@ -68,6 +77,8 @@ class _Python(ast.NodeVisitor):
             self.names[target.id] = value
         elif isinstance(target, ast.Subscript):
             python_library.store(self.trace, self.visit(target.value), self.visit(target.slice), value)
+        elif isinstance(target, ast.Attribute) and isinstance(owner := self.visit(target.value), _Instance):
+            self.trace.store(owner.attributes, target.attr, value)
         for part in target.elts if isinstance(target, ast.Tuple | ast.List) else ():
             self.bind(part, as_text(value) if not is_known(value) else UNKNOWN)
 
@@ -77,10 +88,14 @@ class _Python(ast.NodeVisitor):
 
     visit_ImportFrom = visit_Import
 
-    def visit_FunctionDef(self, node: Function | ast.ClassDef) -> None:
-        self.names[node.name] = UNKNOWN if isinstance(node, ast.ClassDef) else node
+    def visit_FunctionDef(self, node: Function) -> None:
+        self.names[node.name] = node
 
-    visit_AsyncFunctionDef = visit_ClassDef = visit_FunctionDef
+    visit_AsyncFunctionDef = visit_FunctionDef
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> None:
+        methods = (each for each in node.body if isinstance(each, Function) and not each.decorator_list)
+        self.names[node.name] = _Instance({method.name: method for method in methods})
 
     def visit_Assign(self, node: ast.Assign | ast.AnnAssign | ast.NamedExpr) -> object:
         value = self.visit(node.value) if node.value else UNKNOWN
@@ -179,6 +194,8 @@ class _Python(ast.NodeVisitor):
 
     def visit_Attribute(self, node: ast.Attribute) -> object:
         owner = self.visit(node.value)
+        if isinstance(owner, _Instance):
+            return self.trace.used(owner.attributes.get(node.attr, UNKNOWN))
         return Imported(f"{owner.name}.{node.attr}") if isinstance(owner, Imported) else UNKNOWN
 
     def visit_Subscript(self, node: ast.Subscript) -> object:
@@ -220,7 +237,7 @@ class _Python(ast.NodeVisitor):
     def visit_Compare(self, node: ast.Compare) -> object:
         touches = self.trace.touches
         left, right = self.visit(node.left), self.visit(node.comparators[0])
-        is_listed = isinstance(left, Input) and isinstance(right, list)
+        is_listed = isinstance(left, Input | Either) and isinstance(right, list | dict)
         if isinstance(node.ops[0], ast.Eq | ast.NotEq) or is_listed:
             self.trace.compare(left, right)
         return self.trace.unknown(touches)
@@ -231,6 +248,10 @@ class _Python(ast.NodeVisitor):
         owner = self.visit(node.func.value if isinstance(node.func, ast.Attribute) else node.func)
         if isinstance(owner, Function) and not method:
             return self.follow(owner, node)
+        if isinstance(owner, _Instance):
+            function = owner.attributes.get(method or "__init__")
+            result = self.follow(function, node, owner) if isinstance(function, Function) else UNKNOWN
+            return result if method else owner
         if isinstance(owner, Imported):
             owner, method = Imported(f"{owner.name}.{method}" if method else owner.name), ""
             if owner.name in python_library.EXITS:
@@ -244,12 +265,14 @@ class _Python(ast.NodeVisitor):
             self.trace.tie(first_read)
         return self.trace.unknown(touches) if value is None else value
 
-    def follow(self, function: Function, node: ast.Call, returns_status: bool = False) -> object:
+    def follow(
+        self, function: Function, node: ast.Call, *instance: object, returns_status: bool = False
+    ) -> object:
         signature = function.args
         names = [each.arg for each in (*signature.posonlyargs, *signature.args)]
         given: Names = dict.fromkeys([*names, *(each.arg for each in signature.kwonlyargs)], UNKNOWN)
         given |= zip(reversed(names), map(self.visit, reversed(signature.defaults)), strict=False)
-        given |= zip(names, [self.visit(argument) for argument in node.args], strict=False)
+        given |= zip(names, [*instance, *map(self.visit, node.args)], strict=False)
         given |= {keyword.arg or "": self.visit(keyword.value) for keyword in node.keywords}
         outer = self.names, self.returned, self.returns_status
         self.names, self.returned, self.returns_status = given, [], returns_status

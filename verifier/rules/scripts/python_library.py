@@ -6,6 +6,7 @@ from verifier.rules.scripts.trace import TERMINAL, Names, Sink, Trace
 EXITS = frozenset({"sys.exit", "exit", "quit", "os._exit", "SystemExit"})
 
 
+_WRITE_TO_STDERR = ("logging.", "subprocess.", "traceback.")
 _ENVIRONMENT = Imported("os.environ")
 
 
@@ -68,7 +69,9 @@ def _effects(trace: Trace, name: str, arguments: list[object], keywords: Names) 
         trace.write(_sink(trace, keywords.get("fp", arguments[-1])), serialised(first))
     elif name in ("open", "os.open", "io.open", "pathlib.Path") and first == TERMINAL:
         trace.script.terminal_uses.append(trace.at)
-    elif name.startswith(("logging.", "subprocess.", "traceback.")):
+    elif name not in ("json.dumps", "len", "str", "isinstance"):
+        trace.hand_over(arguments)
+    if name.startswith(_WRITE_TO_STDERR):
         trace.write(trace.wiring.stderr, UNKNOWN)
     trace.script.loads_code |= "dotenv" in name or name == "os.environ.update"
 

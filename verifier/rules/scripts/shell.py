@@ -7,7 +7,7 @@ import tree_sitter_bash
 from msgspec.structs import replace
 from tree_sitter import Language, Node, Parser
 
-from verifier.rules.scripts.model import FROM_INPUT, UNKNOWN, Condition, Input, as_text, is_from_input
+from verifier.rules.scripts.model import FROM_INPUT, UNKNOWN, Condition, as_text, is_from_input
 from verifier.rules.scripts.shell_commands import Commands
 from verifier.rules.scripts.shell_words import Words
 from verifier.rules.scripts.trace import TERMINAL, Sink, Trace, Wiring
@@ -119,12 +119,13 @@ class _Shell:
             self.commands.run(words, touches, is_last)
 
     def call(self, function: Node, arguments: list[object], is_last: bool) -> None:
-        outer, self.words.arguments = self.words.arguments, arguments
+        outer = self.words.arguments, self.commands.returns_status
+        self.words.arguments, self.commands.returns_status = arguments, is_last
         with self.trace.call() as follow:
             if follow:
                 body, *redirects = function.named_children[1:]
                 self.with_redirects(body, redirects, is_last)
-        self.words.arguments = outer
+        self.words.arguments, self.commands.returns_status = outer
 
     def redirected(self, node: Node, is_last: bool) -> None:
         body = owner = node.child_by_field_name("body")
@@ -239,7 +240,9 @@ class _Shell:
             self.words.move_to(item)
             self.match(subject, [self.words.value(each) for each in patterns])
             text = "|".join(map(self.words.source, patterns))
-            with self.trace.branch(Condition(text, is_about_input and text != "*"), self.words.names):
+            with self.trace.branch(
+                Condition(f"case {text}", is_about_input and text != "*"), self.words.names
+            ):
                 self.statements([each for each in item.named_children if each not in patterns], is_last)
 
     def match(self, subject: object, globs: list[object]) -> None:
@@ -251,8 +254,7 @@ class _Shell:
         operator = node.child_by_field_name("operator")
         if node.type == "binary_expression" and operator and operator.type in ("=", "==", "!="):
             left, *right = [self.words.value(child) for child in node.named_children]
-            if isinstance(left, Input):
-                self.match(left, right)
+            self.match(left, right)
             return
         for child in node.named_children:
             if child.type.endswith("_expression"):

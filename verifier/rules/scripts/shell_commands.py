@@ -10,7 +10,7 @@ from verifier.rules.scripts.shell_words import Words
 from verifier.rules.scripts.trace import TERMINAL, Trace
 
 _SILENT = frozenset(
-    {"set", "true", "false", ":", "test", "shift", "trap", "mkdir", "sleep", "break", "continue"}
+    {"set", "true", "false", ":", "test", "shift", "trap", "mkdir", "sleep", "break", "continue", "return"}
 )
 
 
@@ -18,14 +18,19 @@ class Commands:
     def __init__(self, trace: Trace, words: Words) -> None:
         self.trace, self.words = trace, words
         self.folder = ""  # where `cd` has led
+        self.returns_status = False  # inside a function that is the script's last command
 
     def run(self, words: list[object], touches: int, is_last: bool) -> None:
         """`touches` is the trace's count from before the words were read."""
         trace, name, arguments = self.trace, as_text(words[0]), words[1:]
         trace.script.loads_code |= name in ("source", ".", "eval")
-        if name == "exit":
+        if name == "exit" or (name == "return" and self.returns_status):
             status = as_text(arguments[0]) if arguments else ""
             trace.exit(int(status) if status.isdecimal() and len(status) < 4 else None)
+        elif (
+            name == "trap" and any("exit" in as_text(each) for each in arguments[:1]) and "EXIT" in arguments
+        ):
+            trace.wiring = replace(trace.wiring, decides=False)
         elif name == "cd":
             self.folder = as_text(arguments[0]) + "/" if arguments and not self.folder else UNKNOWN
         elif name in ("read", "mapfile", "readarray", "getopts"):

@@ -16,7 +16,7 @@ _FOR_A_READER = pattern(
     r"|tip|hint|caution|important|attention|suggest(?:ion)?|recommend\w*|blocked|refused"
     r"|not allowed|claude[:,])(?!\w)"
     r"|(?:^|[\]:.!-] )(?:review|verify|ensure|remove|use|always|never|do not|don't|run|update"
-    r"|avoid) [a-z`'\"]"
+    r"|avoid|keep|preserve) [a-z`'\"]"
 )
 _IS_TROUBLE = pattern(
     r"(?i)not (?:found|installed|available|set)|skipping|could not|couldn't|failed to|unable to"
@@ -55,7 +55,8 @@ def message_unseen(hook: Hook, facts: Facts) -> Iterator[Problem]:
     Progress messages are left alone.
     """
     heard = facts.names("hooks.output.stdout_events")
-    if not heard or hook.objects or not (hook.events or _is_tool_hook(hook)):
+    prints_json = hook.objects or any(_first_words(write).startswith("{") for write in hook.script.writes)
+    if not heard or prints_json or not (hook.events or _is_tool_hook(hook)):
         return
     if hook.all_have("output_fields", "worktreePath"):
         return

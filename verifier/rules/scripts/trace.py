@@ -12,6 +12,7 @@ from verifier.rules.scripts.model import (
     UNKNOWN,
     Comparison,
     Condition,
+    Either,
     Exit,
     Input,
     Read,
@@ -96,7 +97,15 @@ class Trace:
         elif isinstance(owner, Input):
             self.script.assigned.add(as_text(name))
 
+    def hand_over(self, values: list[object]) -> None:
+        """Code that cannot be read gets these, and may add to them."""
+        for value in values:
+            self.store(value if isinstance(value, dict) else None, UNKNOWN, UNKNOWN)
+
     def compare(self, left: object, right: object, is_prefix: bool = False) -> None:
+        for value in (left, right):
+            if isinstance(value, Either):
+                value.is_tested = True
         field, other = (left, right) if isinstance(left, Input) else (right, left)
         for text in other if isinstance(other, list) else [other]:
             if isinstance(field, Input) and isinstance(text, str) and text and is_known(text):
@@ -137,6 +146,7 @@ class Trace:
         before, outer_start, had_left = dict(names), self._branch_start, self.has_left
         self._branch_start, self.has_left = len(self._sure), False
         self._conditions.append(condition)
+        self.script.has_branches = True
         yield
         self._conditions.pop()
         del self._sure[self._branch_start :]

@@ -17,6 +17,7 @@ _PLUGIN_FOLDER = pattern(r"CLAUDE_(?:CODE_)?PLUGINS?_(?:PATH|DIR|HOME)|PLUGIN_RO
 _PLUGIN_TESTED = pattern(
     r"(?:-[nzd] |\bif\b[^\n]{0,40}|\.get\(|getenv\()\W{0,3}CLAUDE_PLUGIN_|CLAUDE_PLUGIN_\w+:?[-+]"
 )
+_TESTS_FLAG = pattern(r"""(?:=| in) ["'(\[]{0,2}--?[a-z]|--?[a-z-]{1,30}\)""")
 # The names that people guess for parts of the event, and where each part really is.
 _GUESSES = {
     "tool_input.file_path": pattern(
@@ -109,7 +110,7 @@ def _instead(variable: Variable, hook: Hook) -> str | None:
     name, whole_event = variable.name, "read the event's JSON from stdin"
     if name == "1":
         is_needed = not (hook.has_arguments or variable.has_fallback or hook.script.takes_input)
-        return whole_event if is_needed else None
+        return whole_event if is_needed and not _TESTS_FLAG.search(hook.text) else None
     if (field := _field_meant(name, hook)) is not None:
         if _is_deliberate(variable, field, hook):
             return None
