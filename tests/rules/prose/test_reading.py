@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tests.checking import bundled_facts, findings_in
+from tests.checking import bundled_facts, findings_in, report_on
 from verifier.facts.model import Fact, PageIndex, raw
 
 TITLE = "# Claude Code notes\n\n"
@@ -75,6 +75,19 @@ def test_plain_text_is_read():
 def test_an_annotated_line_is_left_to_its_annotation():
     annotation = "<!-- docs-claim: hooks.handler_types is command, prompt -->"
     assert prose(f"Claude Code has two hook handler types. {annotation}\n") == []
+
+
+def test_a_stamp_is_contradicted_by_an_error_in_its_section():
+    stamp = "Verified against the Claude Code docs on 2026-08-22.\n\n"
+    text = f"## Hooks\n\n{stamp}Claude Code has 9 hook events.\n\n## Skills\n\n{stamp}"
+    assert [claim.verdict for claim in report_on({"README.md": text}).claims] == ["contradicted", "unknown"]
+
+
+def test_a_strange_mode_is_an_error_only_where_the_text_is_about_claude_code_itself():
+    modes = "The permission modes are `plan` and `yolo`.\n"
+    (ours,) = prose(modes)
+    (theirs,) = prose({"README.md": f"# pilot\n\nA front end for Claude Code.\n\n## Modes\n\n{modes}"})
+    assert (ours.severity, theirs.severity) == ("error", "warning")
 
 
 def test_a_translation_has_only_its_commands_checked():

@@ -3,6 +3,10 @@
 from verifier.repo.document import PLAIN_TEXT, Document
 from verifier.rules.rule import Gate
 
+_READERS = (
+    "names", "counts", "lists", "defaults", "versions", "models", "blocking", "behaviour", "denials",
+    "limitations", "links",
+)  # fmt: skip
 _SIGNS = ("laude", "CLAUDE", "ToolUse")
 
 
@@ -11,21 +15,4 @@ def _may_concern_claude_code(document: Document) -> bool:
     return is_prose and any(sign in document.text for sign in _SIGNS)
 
 
-GATES: list[Gate] = [
-    (
-        _may_concern_claude_code,
-        (
-            "names",
-            "counts",
-            "lists",
-            "defaults",
-            "versions",
-            "models",
-            "blocking",
-            "behaviour",
-            "denials",
-            "limitations",
-            "links",
-        ),
-    )
-]
+GATES: list[Gate] = [(_may_concern_claude_code, _READERS)]

@@ -29,7 +29,7 @@ _IMPORT_DEPTH = pattern(
 _TIMEOUT = pattern("timeout")
 _TIMEOUT_FIELD = pattern(r"(?i)`timeout`|hook timeouts? (?:is|are)")
 _IN_MILLISECONDS = pattern(r"(?i)\b(?:in |^)(?:milliseconds|ms)\b|\((?:ms|milliseconds)\)")
-_OTHER_TIMEOUTS = pattern(r"(?i)\bseconds|_MS|\b(?:bash|powershell|mcp)\b|tool.input")
+_OTHER_TIMEOUTS = pattern(r"(?i)\b(?:in|not) seconds|_MS|\b(?:bash|powershell|mcp)\b|tool.input")
 _ONLY_ON_EVENTS = pattern(
     r"(?i)\b(?P<type>\w+)(?:-based)?(?: type)? hooks? (?:\w+ ){0,2}?"
     r"(?:only (?:\w+ ){1,2}|(?:work|run|supported|available) only \w+ |limited to )"
@@ -37,7 +37,8 @@ _ONLY_ON_EVENTS = pattern(
 _IN_SEQUENCE = pattern(
     r"(?i)\b(?:matching hooks|(?:multiple|all|several) (?:matching )?hooks"
     r"(?: (?:on|for) (?:\w+ ){1,2}event)?|^hooks) "
-    r"(?:run|execute|are (?:run|executed)) (sequentially|one after|in sequence|in (?:the )?order)"
+    r"(?:run|execute|are (?:run|executed)) (sequentially|one after|in sequence|in order(?! to)|"
+    r"in the order (?:they|listed|defined|in which))"
 )
 _SUPPORTS_MATCHERS = pattern(
     r"\b(?P<event>[A-Z]\w+)(?: hooks?| event)? (?P<not>do(?:es)?(?: not|n't) )?supports? (?:a )?matchers?"

@@ -30,7 +30,8 @@ _EXIT_BLOCKS = (
     pattern(rf"(?i)\bexit codes?:.{{0,60}}?\b{_CODE} ?[=:] ?{_BLOCKS}"),
     pattern(rf"(?i)\b{_CODE} exit(?: code| status)?s?{_FROM_A_HOOK}(?: will)? {_BLOCKS}"),
     pattern(
-        r"(?i)\b(?:blocks?|blocked)\b[^.;,]{0,40}?(?:,| by| with| (?:when|if) (?:it|the hook|the script)) "
+        r"(?i)\b(?:blocks?|blocked)\b[^.;,]{0,40}?(?:,(?: \w+){0,3}?| by| with|"
+        r" (?:when|if) (?:it|the hook|the script)) "
         rf"(?:exit(?:s|ing)?|return(?:s|ing)?)(?: with)?(?: (?:exit )?(?:code|status))? {_CODE}\b"
     ),
 )

@@ -43,8 +43,8 @@ _OPENING = pattern(r"(?i)\W*(?:\d+\. )?(?P<the>the )?(?:only |just )?")
 _OFFICIAL = pattern(r"(?i)official|documented|claude code")
 _UNRESTRICTED = pattern(
     r"(?i)$|\s*[.,:;!()—–|-]| (?:and|but|plus|so|in (?:total|all|claude code)|of claude code|today|now|"
-    r"currently|are|exist|explained|available|across|covering|spanning|grouped|from|to choose|you can|"
-    r"claude code|with (?:an?|its|their|example|sound)s?|(?:that|which) "
+    r"currently|are|exist|explained|available|across|over the|throughout|covering|spanning|grouped|from|"
+    r"to choose|you can|claude code|with (?:an?|its|their|example|sound)s?|(?:that|which) "
     r"(?:claude code|you can|cover|span|\w+ at (?:diff|spec|var)\w+))\b"
 )
 _APPROXIMATE = pattern(

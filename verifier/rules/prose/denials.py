@@ -48,7 +48,7 @@ _FORMS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     (
         "absent",
         pattern(
-            r"(?:[Tt]here(?: is| are|'s) no(?: such)?|(?:Claude Code|Skills|Subagents|[Tt]he sandbox) "
+            r"(?:[Tt]here(?: is| are|'s) no(?: such)?|(?:Claude Code|Skills|Subagents|sandbox) "
             r"(?:has no|have no|do(?:es)?(?: not|n't) (?:have|support|offer|provide)"
             rf"(?: an?| the)?)) {_NAMED}{_ENDS}"
         ),

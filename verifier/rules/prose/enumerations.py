@@ -16,14 +16,21 @@ _MARKED = r"(?:`[^`]{1,60}`|\"[\w-]{1,40}\")"
 _PLAIN = r"(?!(?:and|or|etc)\b)[A-Za-z][\w-]{0,40}(?: \d{1,4})?"
 _JOIN = r"(?: \([^()]{0,120}\))?(?:,? (?:and|or) |, | ?[|/] ?)"
 # Unmarked words are a series only between a word that opens one and the end of the clause.
-_OPENER = r"(?:(?<=are )|(?<=is )|(?<=either )|(?<=of )|(?<=[:#] )|(?<=\()|(?<=[prw][ts][s ]) ?|(?<=be )|^)"
+_OPENER = (
+    r"(?:(?<=are )|(?<=is )|(?<=either )|(?<=of )|(?<=[:#] )|(?<=\()|(?<=[prw][ts][s ]) ?|(?<=be )|"
+    r"(?<=nly )|^)"
+)
 _SERIES = pattern(
     rf"{_MARKED}(?:{_JOIN}{_MARKED})+|`[^`|]{{1,40}}(?:\|[^`|]{{1,40}})+`"
-    rf"|{_OPENER}{_PLAIN}(?:{_JOIN}{_PLAIN})+(?=[.;)]|, (?:which|etc)| \(|$)"
+    rf"|{_OPENER}{_PLAIN}(?:{_JOIN}{_PLAIN})+(?=[.;)]|, (?:which|etc)| are (?:supported|allowed)| \(|$)"
     rf"|(?:(?<=only )|(?<= is )){_MARKED}"
 )
 _ITEM = pattern(rf"(?P<marked>{_MARKED})|\([^()]*\)|\b(?P<plain>{_PLAIN})")
 _NAME = pattern(r"[\s\"'$]*\{?([^\s\"'(){}=,]*(?: \d+)?)")
+_ARE_ALLOWED = pattern(
+    r"(?P<noun>[\w ]{0,30}?) (?:is|are) (?:currently )?(?:supported|allowed|valid|accepted)"
+    r"(?: (?:in|for|by) (?P<key>`[^`]+`))?\W*"
+)
 _SHORT_FLAG = pattern(r"^-\w, ")
 _NUMBERING = pattern(r"^\d+\. ")
 
@@ -64,7 +71,11 @@ def series_in(passage: Passage) -> Iterator[Enumeration]:
             if ": " not in part and (name := name_in(part.rstrip("\\")))
         ]
         if len(items) > 1 or (items and "only" in passage.text[: series.start()].split()[-4:]):
-            yield Enumeration(items, passage.text[: series.start()], passage.text[series.end() :])
+            intro, rest = passage.text[: series.start()], passage.text[series.end() :]
+            # "Only A and B are allowed in X" is read as "only X are A and B".
+            if intro.lower().endswith("only ") and (passive := _ARE_ALLOWED.fullmatch(rest)):
+                intro, rest = f"{intro}{passive['noun']} {passive['key'] or ''} only are ", ""
+            yield Enumeration(items, intro, rest)
 
 
 def lists_at(scan: Scan, index: int) -> Iterator[Enumeration]:

@@ -26,14 +26,21 @@ from verifier.text import pattern
 
 Extent = Literal["some", "implied", "all"]
 
-# Words that lead to a list whose members are ordinary words.
-_NOUN_CUES = (
-    "hook event", "hook type", "handler type", "of hook", "` hooks", "permission mode", "effort", "built-in ",
-    "front matter", "frontmatter", "model alias", "transport", "osc ", "matcher", "` is supported",
-)  # fmt: skip
+# Words that lead to a list whose members are ordinary words; the weak ones only with a member close by.
+_CUES = ("hook event", "hook type", "handler type", "of hook", "permission mode", "osc ")
+_WEAK_CUES = (
+    "` hooks",
+    "effort",
+    "built-in ",
+    "front matter",
+    "frontmatter",
+    "model alias",
+    "transport",
+    "matcher",
+)
 _SERIES_NEARBY = pattern(
     r"[`\"*)](?:, | or | and |, or |, and | ?\\?[|/] ?)\**[`\"]|\w\\?\|\w|"
-    r"\w(?:, | or | and | \| )\w+(?: \d+)?(?:[,.)\n]| \||$)|only [^\n]{0,30}[`\"]"
+    r"\w(?:, | or | and | \| )\w+(?: \d+)?(?:[,.)\n]| \|| are |$)|only [^\n]{0,30}[`\"]"
 )
 _LIST_FOLLOWS = pattern(r"[^\n]{0,100}\n+(?:[^\n]{1,200}\n+)?(?: *(?:[-*]|\d+\.) [`*]|\|)")
 _ENTRY_OPENING = pattern(r"\n[ >]*(?:[-*+]|\d+\.|\|(?: *\d+ *\|)?) *[*`$\[]*(?:-\w, )?$")
@@ -68,10 +75,7 @@ _SAYS_THESE = pattern(
 _GIVES_VALUES = pattern(
     r"(?i)\b(?:values?|options|choices|one of|either|accepts|takes|(?:can|must|may) be)\b\W*(?:are\W*)?$"
 )
-_RESTRICTED = pattern(
-    r"(?i) ?(?:for|on|in|when|with|if|to|are|is|\(?only)\b(?! claude code|"
-    r" (?:currently )?(?:supported|allowed|valid)\W*$)"
-)
+_RESTRICTED = pattern(r"(?i) ?(?:for|on|in|when|with|if|to|are|is|\(?only)\b(?! claude code)")
 _FRONT_MATTER_TAKES = pattern(r"(?i)front ?matter(?= (?:only )?(?:supports|accepts)|$)")
 _CLAUSE_END = pattern(r"[;:.—#] ")
 _SUPPORTED_HOOKS = pattern(r"(?i)claude code (?:only |currently )*(?:supports|has|runs)(?: only)? $")
@@ -103,7 +107,11 @@ def _enumerations(scanned: Scan) -> Iterator[Enumeration]:
     landmarks = scanned.words & scanned.document.facts.derived(_landmarks)
     keys = scanned.words & scanned.document.facts.derived(plain_keys)
     named = list(scanned.offsets(landmarks))
-    nouns = list(scanned.offsets([*_NOUN_CUES, *(f"`{key}`" for key in keys)]))
+    weak = scanned.offsets([*_WEAK_CUES, *(f"`{key}`" for key in keys)])
+    nouns = [
+        *scanned.offsets(_CUES),
+        *(offset for offset in weak if _has_member_near(scanned.document, offset)),
+    ]
     windows = ((max(offset - 20, 0), offset + 160) for offset in (*named, *nouns))
     series = {found.start() for window in windows for found in _SERIES_NEARBY.finditer(text, *window)}
     for passage in scanned.wording_at(series):
@@ -113,6 +121,19 @@ def _enumerations(scanned: Scan) -> Iterator[Enumeration]:
     indexes = {scanned.index_at(offset) for offset in entries} - {-1}
     for index in sorted({scanned.list_starts[index] for index in indexes}):
         yield from lists_at(scanned, index)
+
+
+def _has_member_near(document: Document, offset: int) -> bool:
+    words = _WORDS.findall(document.text, max(offset - 40, 0), offset + 300)
+    return not document.facts.derived(_members).isdisjoint(words)
+
+
+def _members(facts: Facts) -> frozenset[str]:
+    keys = [
+        key for key in facts.facts if key.endswith(".values") and not key.startswith(("settings.", "env."))
+    ]
+    keys += [subject.key for subject in SUBJECTS if subject.is_listed]
+    return frozenset().union(*map(facts.names, keys))
 
 
 def _share(enumeration: Enumeration, subject: Subject) -> float:

@@ -87,7 +87,9 @@ def invalid_name(mentions: list[Mention], facts: Facts) -> Iterator[Problem]:
     first, names = mentions[0], listed((mention.name for mention in mentions), "or")
     if first.subject.is_closed:
         message = f"Claude Code has no such {first.subject.noun} as {names}"
-        yield _absence(mentions, facts, message, "error" if first.is_certain else "warning")
+        # A tool that wraps Claude Code may have modes or events of its own.
+        is_its = "claude " in first.passage.text or context.is_about_it(first.passage)
+        yield _absence(mentions, facts, message, "error" if first.is_certain and is_its else "warning")
 
 
 @rule(

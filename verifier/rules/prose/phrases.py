@@ -32,8 +32,8 @@ OWN = pattern(
     r"(?:repo(?:sitory)?|script|package|kit|toolkit|wrapper|installer|library|framework|launcher|helper|"
     r"runner|guard)s?\b"
     r"|\b(?:this|these) (?:[\w-]+ ){0,3}?(?:plugin|project|tool|hook|skill|agent|app|action|setup|config)s?\b"
-    r"|\bthe plugin\b|\bthis (?:\w+ )?server\b|\bcustom\b|(?<!its )(?<!their )\bown\b|"
-    r"\b(?<!are )(?<!is )(?<!be )"
+    r"|^\W*[\w./-]+\.(?:sh|py|[jt]s|ps1)\b|\bthe plugin\b|\bthis (?:\w+ )?server\b|\bcustom\b|"
+    r"(?<!its )(?<!their )\bown\b|\b(?<!are )(?<!is )(?<!be )"
     r"(?:used|registered|configured|installed|implemented)\b(?! to)"
 )
 

@@ -67,7 +67,9 @@ _ASSIGNED = pattern(
     r"(?=[`\"']| *(?:#|\n|$))"
 )
 _KEY_START = pattern(r"(?<![\w.-])[A-Za-z-]")
-_OF_A_HOOK = pattern(r"(?i)\b(?:hook|handler)(?:'s| with)? [\"{ ]*type|type\W+\w+\W+(?:hook|handler)")
+_OF_A_HOOK = pattern(
+    r"(?i)\b(?:hook|handler)(?:'s| with)? [\"{ ]*type|type\W+\w+\W+(?:\w+ ){0,2}(?:hook|handler)"
+)
 _STANDS_FOR_A_VALUE = ("string", "value", "mode", "level", "format")
 
 _RUNS_A_COMMAND = pattern(r"(?i)\b(?:run|type|use|enter|with) `/|\bcommand")

@@ -37,9 +37,9 @@ def variables(document: Document) -> Iterator[Mention]:
 def _is_stranger(name: str, document: Document) -> bool:
     if not VARIABLES.fits(name) or is_known(VARIABLES, name, document.facts):
         return False
-    is_named_for_a_tool = (tool := f"claude-{name.split('_')[1].lower()}") != "claude-code" and tool in scan(
-        document
-    ).words
+    # CLAUDE_SYNC_TOKEN belongs to the `claude-sync` that the text describes.
+    tool = f"claude-{name.split('_')[1].lower()}"
+    is_named_for_a_tool = tool != "claude-code" and tool in scan(document).words
     return not (
         is_named_for_a_tool
         or name in document.derived(_set_and_read)
