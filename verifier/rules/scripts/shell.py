@@ -156,8 +156,9 @@ class _Shell:
         if piped:
             with self.trace.wired(replace(self.trace.wiring, stdin=_whole(output))):
                 self.statement(piped, is_last)
-        with self.trace.branch(Condition(""), self.words.names):
-            self.statements(following, is_last)
+        if following:
+            with self.trace.branch(Condition(""), self.words.names):
+                self.statements(following, is_last)
 
     def rewired(self, redirects: list[Node]) -> Wiring:
         wiring = self.trace.wiring

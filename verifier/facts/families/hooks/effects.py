@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 
-from verifier.facts.families.hooks.reference import Passage, Reference, in_table
+from verifier.facts.families.hooks.reference import Reference, in_table
 from verifier.facts.family import Extracted
+from verifier.facts.passages import Passage
 from verifier.text import pattern
 
 _EXIT_EFFECTS = {
