@@ -43,6 +43,9 @@ def test_a_missing_script_is_reported(line):
         "python3 -m tools.check src/a.py",
         "ruff check src/a.py",
         "../shared/a.sh",
+        "npx @kiln/hooks check",
+        "node scripts/check",
+        "pwsh -File .claude\\hooks\\a.ps1",
     ],
 )
 def test_a_script_that_a_checkout_may_lack_is_left_alone(line):
@@ -197,3 +200,10 @@ def test_a_job_that_writes_its_own_hook():
 )
 def test_what_depends_on_the_event(files, found):
     assert alarms_in(files) == found
+
+
+@pytest.mark.parametrize(
+    "line", ['wc "${tool_input.file_path}"', "wc {{tool_input.file_path}}", "wc $ARGUMENTS"]
+)
+def test_a_placeholder_is_reported_once(line):
+    assert alarms_in(inline("PostToolUse", line, "Edit")) == ["hook-placeholder"]

@@ -30,7 +30,10 @@ class Command(Struct, frozen=True, eq=False):
     def base(self) -> str | None:
         """The folder of the project or plugin whose hook this is; None for an example or a template."""
         config = self.handler.config
-        return None if config.is_example or config.home == "unknown" else config.document.role.base
+        role = config.document.role
+        return (
+            None if config.is_example or config.home == "unknown" or role.kind == "marketplace" else role.base
+        )
 
     def file_of(self, run: Run) -> str | None:
         """The path in the repository that `run` is meant to start."""

@@ -31,7 +31,7 @@ _TESTS_PRESENCE = pattern(
 )
 _MATCHES = pattern(
     r"(?i)^case |grep|=~|==|(?<!not) in |search\(|match|swith\(|includes\(|\.test\("
-    r"|danger|unsafe|forbid|block|protect|violat|secret"
+    r"|danger|unsafe|forbid|block|protect|violat|secret|^(?:found|issues|problems|hits)$"
 )
 _RUNS_CHECK = pattern(
     r"\b(?:(?:npm|pnpm|yarn|bun|make|cargo|go|just)(?: run)? (?:test|lint|check)|pytest|ruff"

@@ -104,7 +104,8 @@ def input_field(hook: Hook, facts: Facts) -> Iterator[Problem]:
     fields = frozenset().union(*(facts.names(f"hooks.tool_input.{tool}") for tool in tools))
     for name, meant, index in _dead_reads(hook, fields, ("tool_input",)) if tools else ():
         is_documented = all(facts.names(f"hooks.tool_input.{tool}") for tool in tools)
-        if (meant or name in _OBJECTS_OF_TOOLS) if is_documented else closest(name, fields, cutoff=0.99):
+        is_foreign = name in _OBJECTS_OF_TOOLS and not any(read.path[-1] in fields for read in reads)
+        if (meant or is_foreign) if is_documented else closest(name, fields, cutoff=0.99):
             message = f"the input of {listed(tools, 'or', most=4)} has no `{name}`, so this reads nothing"
             help = f"read `tool_input.{meant}`" if meant else f"it has {listed(sorted(fields))}"
             yield hook.problem(

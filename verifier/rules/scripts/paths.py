@@ -16,12 +16,19 @@ _IS_TEMPLATE = pattern(
     r"(?i)template|example|sample|fixture|testdata|starter|scaffold|skeleton|preset|tests?\b"
 )
 _LOOKS_FIRST = pattern(r"(?:\[|\btest) +(?:! +)?-[efxrsd] |\bcommand -v ")
+_WINDOWS_PATH = pattern(r"\w\\[\w.]")
+_RUNS_FROM_HOME = pattern(r'"command": *"[^\n]{0,40}(?:~|HOME\}?)/\.claude/')
 _STAMP = {"scripts/stamp.sh": "date >> stamps.log\n"}
 
 
 def _started(each: Command) -> Iterator[tuple[str, str, str]]:
     """The root, the rest and the base of each path that is sure to be run."""
-    if each.base is not None and not _LOOKS_FIRST.search(each.handler.node.string_at("command") or ""):
+    line = each.handler.node.string_at("command") or ""
+    if (
+        each.base is not None
+        and each.script.runs
+        and not (_LOOKS_FIRST.search(line) or _WINDOWS_PATH.search(line))
+    ):
         for root, rest in dict.fromkeys(split_root(run.path) for run in each.script.runs):
             if root is not None and not joined(each.base, rest).startswith(".."):
                 yield root, rest.removeprefix("./"), each.base
@@ -102,6 +109,8 @@ def missing(each: Command, facts: Facts) -> Iterator[Problem]:
         path = joined(base, rest)
         if in_plugin != (root == PLUGIN) or _IS_TEMPLATE.search(base) or tree.exists(path):
             continue
+        if _RUNS_FROM_HOME.search(document.text):
+            return  # a user's own settings, which serve other projects than this one
         if not _right_path(each, root, rest, base) and not _is_left_out(tree, base, path):
             message = f"there is no {code(path)}, so the hook fails to start and the action goes ahead"
             yield Problem(each.span, message, "add the script, or correct the path", "script-cannot-start")

@@ -59,7 +59,8 @@ def launch(words: list[object]) -> Launch | None:
     program = texts[first]
     name = program.rpartition("/")[2].removesuffix(".exe").rstrip("0123456789.") or program
     if name not in _INTERPRETERS:
-        return Launch(None, program, arguments=tuple(words[first + 1 :])) if "/" in program else None
+        is_file = "/" in program and "npx" not in texts[:first]
+        return Launch(None, program, arguments=tuple(words[first + 1 :])) if is_file else None
     language = _INTERPRETERS[name]
     for index, text in enumerate(texts[first + 1 :], first + 1):
         rest = tuple(words[index + 1 :])
@@ -70,7 +71,9 @@ def launch(words: list[object]) -> Launch | None:
         if name == "uv" and text.startswith("python"):
             return launch(words[index:])
         if not _PLAIN_FLAG.fullmatch(text):
-            is_script = _SCRIPT_NAME.fullmatch(text) or (language and "/" in text and text[0] != "-")
+            is_script = _SCRIPT_NAME.fullmatch(text) or (
+                language == "shell" and "/" in text and text[0] != "-"
+            )
             return Launch(language, text, arguments=rest) if is_script else None
     return Launch(language)
 

@@ -31,6 +31,8 @@ class Commands:
             name == "trap" and any("exit" in as_text(each) for each in arguments[:1]) and "EXIT" in arguments
         ):
             trace.wiring = replace(trace.wiring, decides=False)
+        elif name == "false" and is_last:
+            trace.exit(1)
         elif name == "cd":
             self.folder = as_text(arguments[0]) + "/" if arguments and not self.folder else UNKNOWN
         elif name in ("read", "mapfile", "readarray", "getopts"):

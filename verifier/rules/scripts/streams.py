@@ -81,7 +81,8 @@ def message_unseen(hook: Hook, facts: Facts) -> Iterator[Problem]:
 
 def _is_for_a_reader(write: Write) -> bool:
     text = write.value if isinstance(write.value, str) and _is_text(write) else ""
-    return write.is_excerpt or bool(_FOR_A_READER.search(text) and not _IS_TROUBLE.search(text))
+    is_prose = write.stream == "stdout" and text.count(" ") > 8 and text.rstrip()[-2:].count(".") == 1
+    return write.is_excerpt or bool((is_prose or _FOR_A_READER.search(text)) and not _IS_TROUBLE.search(text))
 
 
 def _is_tool_hook(hook: Hook) -> bool:
