@@ -14,7 +14,8 @@ from verifier.upstream.pages import Page, Site, anchor
 _FENCE_OR_TITLE = pattern(r"\n[ >]*+(?:(`{3,}|~{3,})([^\n]*)|(?:#{1,6}|\[(?:tab|accordion)\]) +([^\n]+))")
 _HTML_TITLE = pattern(r'<(?:h\d[^<>]{0,200}>\s*([^\n]{1,300}?)\s*</h\d>|(?:Tab|Accordion) title="([^"]*)")')
 _ID = pattern(r' id="([^"\s]{1,200})"')
-_LINK = pattern(r'(?:\]\(|href=")([^\s#()"]{0,200})#([^\s()"]{1,200})')
+# Two patterns, since one that opens with a literal is searched far faster.
+_LINKS = [pattern(opening + r'([^\s#()"]{0,200}+)#([^\s()"]{1,200})') for opening in (r"\]\(", 'href="')]
 _LINKED_PAGE = pattern(r"(?:https?://[^/]+)?(?:/docs)?/en/(?:docs/claude-code/)?(.+?)(?:\.md)?/?")
 _ONLY_WORDS = pattern(r"[A-Za-z0-9_` ]+")
 _DROPPED = pattern(r"[?,;:!\"()\[\]{}`<>*\\]")
@@ -76,7 +77,7 @@ def _titles(text: str) -> Iterator[str]:
 @per_page
 def _links(page: Page) -> set[tuple[str, str]]:
     found = set()
-    for target, fragment in _LINK.findall(page.text):
+    for target, fragment in (pair for link in _LINKS for pair in link.findall(page.text)):
         if not target:
             found.add((page.slug, unquote(fragment)))
         elif linked := _LINKED_PAGE.fullmatch(target):
