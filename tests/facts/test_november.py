@@ -79,6 +79,25 @@ def test_a_verdict_that_denies_nothing_is_ignored():
     assert values["hooks.verdict_ignored_events"] == ["Stop"]
 
 
+def test_plain_stdout_is_heard_on_every_event_of_its_list():
+    values = hook_values(
+        "Here stdout has a reader:\n\n* **`PreToolUse` and `PostToolUse`**: stdout joins the context\n"
+        "* **`Stop`**: it steers the summary\n"
+    )
+    assert values["hooks.output.stdout_events"] == ["PostToolUse", "PreToolUse", "Stop"]
+
+
+def test_an_event_may_not_read_exit_2_and_may_answer_under_another_name():
+    rows = ("`PreToolUse` | Blocks it", "`PostToolUse` | Blocks it", "`Stop` | Not read as a verdict")
+    values = hook_values(
+        "### Exit code 2 by event\n"
+        + table("Event | Effect", *rows)
+        + "\n### Stop\n\nTo share a script, leave `hookEventName` as `PreToolUse`.\n"
+    )
+    assert values["hooks.event.Stop.exit_2"] == "ignored"
+    assert values["hooks.event.Stop.answers_as"] == ["PreToolUse"]
+
+
 def test_a_requirement_may_name_its_event_and_one_for_a_single_event_dates_no_field():
     values = hook_values(
         "### Stop\n\nRuns last.\n\nStop requires Claude Code v2.1.7 or later.\n"

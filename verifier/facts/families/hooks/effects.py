@@ -11,10 +11,11 @@ _EXIT_EFFECTS = {
     "any failure blocks": pattern(r"(?i)any non-?zero"),
     "shown to Claude": pattern(r"(?i)stderr to Claude"),
     "shown to the user": pattern(r"(?i)stderr to (?:the )?user"),
-    "ignored": pattern(r"(?i)\bignored\b|n't honored|not honored|\bdebug\b"),
+    "ignored": pattern(r"(?i)\bignored\b|n't honored|not honored|^not read\b|\bdebug\b"),
 }
 _DISCARDED = pattern(r"\b(?:discards|ignores) ((?:(?! but ).)*)")
 _ALL_OUTPUT = pattern(r"JSON output fields|hook's output")
+_OTHER_NAME = pattern(r"leave `hookEventName` as `(\w+)`")
 _FIELD = pattern(r"`(systemMessage|continue)\b")
 
 
@@ -24,6 +25,9 @@ def extract(reference: Reference) -> Extracted:
     for sentence in reference.sentences("exit-2", "`hookSpecificOutput`", "ignored"):
         if events := reference.events_in(sentence.text):
             yield "hooks.output.lost_on_exit_2", sentence.fact(sorted(events))
+    for sentence in reference.sentences("leave `hookEventName` as `"):
+        for event in reference.events_over(sentence.block):
+            yield f"hooks.event.{event}.answers_as", sentence.fact(_OTHER_NAME.findall(sentence.text))
 
 
 def _from_tables(reference: Reference) -> Extracted:

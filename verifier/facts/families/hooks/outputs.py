@@ -27,9 +27,17 @@ def extract(reference: Reference) -> Extracted:
     yield from _specific(reference)
     yield from _values(reference)
     yield from _allowlist(reference)
+    yield from _heard_stdout(reference)
+
+
+def _heard_stdout(reference: Reference) -> Extracted:
+    """One sentence names the events. Where it is a bullet, its siblings name further ones."""
     for sentence in reference.sentences("stdout", "context"):
         if len(events := reference.events_in(sentence.text)) > 1:
-            yield "hooks.output.stdout_events", sentence.fact(sorted(events))
+            for lead, items in reference.lists:
+                if "stdout" in lead.text and any(item.block is sentence.block for item in items):
+                    events += reference.events_in(" ".join(item.text.partition(":")[0] for item in items))
+            yield "hooks.output.stdout_events", sentence.fact(sorted(set(events)))
 
 
 def _common(reference: Reference) -> Extracted:
