@@ -88,7 +88,7 @@ def test_plain_stdout_is_heard_on_every_event_of_its_list():
 
 
 def test_an_event_may_not_read_exit_2_and_may_answer_under_another_name():
-    rows = ("`PreToolUse` | Blocks it", "`PostToolUse` | Blocks it", "`Stop` | Not read as a verdict")
+    rows = ("`PreToolUse` | Blocks it", "`PostToolUse` | Shows stderr", "`Stop` | Not read as a verdict")
     values = hook_values(
         "### Exit code 2 by event\n"
         + table("Event | Effect", *rows)

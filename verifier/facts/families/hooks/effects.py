@@ -16,6 +16,8 @@ _EXIT_EFFECTS = {
 _DISCARDED = pattern(r"\b(?:discards|ignores) ((?:(?! but ).)*)")
 _ALL_OUTPUT = pattern(r"JSON output fields|hook's output")
 _OTHER_NAME = pattern(r"leave `hookEventName` as `(\w+)`")
+_DECIDES = pattern(r"(?i)(?:[^.]{1,40} or )?top-level `decision`")
+_NAMES = pattern(r"(?:`?[A-Z]\w+`?(?:, |$))+")
 _FIELD = pattern(r"`(systemMessage|continue)\b")
 
 
@@ -32,16 +34,17 @@ def extract(reference: Reference) -> Extracted:
 
 def _from_tables(reference: Reference) -> Extracted:
     for table in reference.event_tables:
-        if any("exit code 2" in heading.text.lower() for heading in table.block.headings()):
+        if any("PostToolUse" in row.names and "stderr" in row.description for row in table.rows):
             for row in table.rows:
                 effects = [name for name, words in _EXIT_EFFECTS.items() if words.search(row.description)]
                 for event in row.names if effects else ():
                     yield f"hooks.event.{event}.exit_2", in_table(table, effects[0], row.description)
-    for block in (block for page in reference.pages for block in page.blocks if block.rows):
-        rows = [row for row in block.rows[1:] if row[1:] and "top-level `decision`" in row[1].text.lower()]
-        if events := sorted(event for row in rows for event in reference.events_in(row[0].text)):
-            page = next(page for page in reference.pages if block in page.blocks)
-            yield "hooks.output.decision_events", Passage(page, block, rows[0][0].text).fact(events)
+    for said in (each for each in reference.passages if each.block.rows and "level `decision`" in each.text):
+        rows = [[cell.text for cell in row] for row in said.block.rows[1:]]
+        deciding = (row for row in rows if any(_DECIDES.fullmatch(cell) for cell in row))
+        if lists := [cell for row in deciding for cell in row if _NAMES.fullmatch(cell)]:
+            events = sorted(reference.events_in(" ".join(lists)))
+            yield "hooks.output.decision_events", Passage(said.page, said.block, lists[0]).fact(events)
 
 
 def _discarded(reference: Reference) -> Extracted:
