@@ -1,9 +1,10 @@
 """Fetch the live docs, and store what they say."""
 
 import os
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +15,9 @@ from verifier.facts.bundled import bundled
 from verifier.facts.model import Change, Facts, Snapshot
 from verifier.store.at_hand import at_hand, open_timeline, stored
 from verifier.text import listed
+
+if TYPE_CHECKING:
+    from verifier.upstream.pages import Page
 
 DEFAULT_SECONDS = 35
 
@@ -43,28 +47,17 @@ def refresh(progress: Callable[[int, int], None] | None = None, *, accept: bool 
 def _refresh(progress: Callable[[int, int], None] | None, accept: bool) -> Refreshed:
     from verifier.upstream.completeness import reject_truncated
     from verifier.upstream.fetch import fetch_copy
-    from verifier.upstream.pages import Page
-
-    timeline = cache(open_timeline)
-
-    def while_waiting(page: Page | None, done: int, total: int) -> None:
-        """Work that would otherwise follow the network: loading SQLAlchemy, and parsing."""
-        timeline()
-        earlier_texts()
-        if page:
-            _ = page.blocks
-        if progress:
-            progress(done, total)
 
     last = stored()
     earlier_texts = last.pages if last else dict
+    timeline = cache(open_timeline)
     copy = fetch_copy(
         environment.docs_url(),
         environment.platform_url(),
         known=list(last.facts.pages) if last else [],
         likely=[] if last else list(bundled().pages),
         seconds=_seconds(),
-        on_page=while_waiting,
+        observer=_Overlap(progress, timeline, earlier_texts),
     )
     if not accept:
         reject_truncated(copy, earlier_texts())
@@ -72,6 +65,28 @@ def _refresh(progress: Callable[[int, int], None] | None, accept: bool) -> Refre
     stored()  # writes the facts file
     facts = replace(merged.facts, docs=replace(merged.facts.docs, source="live"))
     return Refreshed(Snapshot(facts, copy.texts), True, _unreadable(facts), merged.changes)
+
+
+class _Overlap:
+    """While pages are on their way, does work that would otherwise follow them. All of it may be skipped."""
+
+    def __init__(self, progress: Callable[[int, int], None] | None, *chores: Callable[[], object]) -> None:
+        self._progress = progress
+        self._chores = deque(chores)
+
+    def arrived(self, page: "Page | None", done: int, total: int) -> None:
+        from verifier.facts.assemble import prepare
+
+        if page:
+            self._chores.append(partial(prepare, page))
+        if self._progress:
+            self._progress(done, total)
+
+    def use_idle_time(self) -> bool:
+        if not self._chores:
+            return False
+        self._chores.popleft()()
+        return True
 
 
 def _unreadable(facts: Facts) -> list[str]:

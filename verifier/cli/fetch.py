@@ -1,5 +1,8 @@
 """`fetch`."""
 
+import atexit
+import gc
+
 import click
 
 from verifier.cli.fact_text import change_lines, docs_text, echo_json, format_option, printable
@@ -13,6 +16,7 @@ _MOST_PAGES = 5
 
 
 def fetch_with_progress(accept: bool = False) -> Refreshed:
+    atexit.register(gc.freeze)  # taking the parsed pages apart at exit would cost a tenth of a second
     with progress_bar("Fetching the docs") as progress:
         return refresh(progress, accept=accept)
 

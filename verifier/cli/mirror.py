@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from verifier import environment
 from verifier.cli.fact_text import echo_json, format_option, printable
 from verifier.cli.progress import progress_bar
 from verifier.errors import UsageError
@@ -24,8 +23,10 @@ def import_command(git_dir: Path, format_name: str) -> None:
     from verifier.store.backfill import backfill
     from verifier.upstream.mirror import Mirror
 
+    mirror = Mirror(git_dir)
+    days = mirror.days()
     with progress_bar("Importing") as progress:
-        result = backfill(open_timeline(), Mirror(git_dir), environment.now(), progress)
+        result = backfill(open_timeline(), mirror, days, progress)
     if not result.added and not result.present:
         raise UsageError(f"{git_dir} holds no copy of the docs under docs/: {[*result.skipped.values()][-1]}")
     stored()  # writes the facts file

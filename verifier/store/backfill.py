@@ -4,9 +4,10 @@ import datetime
 
 from msgspec import Struct
 
+from verifier import environment
 from verifier.facts.plausibility import Implausible
 from verifier.store.timeline import Progress, Timeline
-from verifier.upstream.mirror import Commit, Mirror
+from verifier.upstream.mirror import Commit, Days, Mirror
 
 _COMMITS_TRIED_A_DAY = 3
 
@@ -17,17 +18,14 @@ class Backfill(Struct):
     skipped: dict[str, str] = {}  # day: why
 
 
-def backfill(
-    timeline: Timeline, mirror: Mirror, now: datetime.datetime, progress: Progress | None
-) -> Backfill:
+def backfill(timeline: Timeline, mirror: Mirror, days: Days, progress: Progress | None = None) -> Backfill:
     """One snapshot a day. Each is committed by itself, so an import that is stopped can be resumed."""
     result = Backfill()
-    days = mirror.days()
     present = {entry.date for entry in timeline.entries()}
     for done, (day, commits) in enumerate(days.items(), 1):
         if day in present:
             result.present.append(day)
-        elif commits[0].time > now:
+        elif commits[0].time > environment.now():
             result.skipped[str(day)] = "its commit is dated in the future"
         elif why := _add_day(timeline, mirror, commits[:_COMMITS_TRIED_A_DAY]):
             result.skipped[str(day)] = why

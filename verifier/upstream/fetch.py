@@ -4,10 +4,10 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Collection, Iterable
-from concurrent.futures import Future, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 from urllib.parse import unquote, urlsplit
 
 from verifier.errors import CannotVerify, UsageError
@@ -20,8 +20,14 @@ from verifier.upstream.vetting import is_error_page, is_html, reject_impostors
 MAX_PAGES = 2000
 
 T = TypeVar("T")
-OnPage = Callable[[Page | None, int, int], None]
-"""Gets each page as it arrives (None for a miss), and how many of how many are done."""
+
+
+class Observer(Protocol):
+    def arrived(self, page: Page | None, done: int, total: int) -> None:
+        """`page` is None for a miss."""
+
+    def use_idle_time(self) -> bool:
+        """Does a little work while the network is busy, and says whether there was any."""
 
 
 def fetch_copy(
@@ -31,12 +37,12 @@ def fetch_copy(
     known: Collection[str],
     likely: Collection[str],
     seconds: float,
-    on_page: OnPage,
+    observer: Observer,
 ) -> Copy:
     """The index cannot prove a page gone: `known` pages were there last time, `likely` ones may be."""
     base, auth = _without_credentials(docs_url)
     with closing(Downloader(seconds, auth)) as downloader, closing(_Workers()) as workers:
-        crawl = _Crawl(base, _without_credentials(platform_url)[0], downloader, workers, on_page)
+        crawl = _Crawl(base, _without_credentials(platform_url)[0], downloader, workers, observer)
         crawl.read_index()
         crawl.fetch_all(known, likely)
     reject_impostors(crawl.copy, crawl.titles)
@@ -82,12 +88,12 @@ class _Workers:
 
 class _Crawl:
     def __init__(
-        self, base: str, platform: str, downloader: Downloader, workers: _Workers, on_page: OnPage
+        self, base: str, platform: str, downloader: Downloader, workers: _Workers, observer: Observer
     ) -> None:
         self.copy = Copy(base)
         self.titles: dict[str, str] = {}
         self._base, self._platform = base, platform
-        self._downloader, self._workers, self._on_page = downloader, workers, on_page
+        self._downloader, self._workers, self._observer = downloader, workers, observer
         self._asked: set[str] = set()
 
     def read_index(self) -> None:
@@ -125,12 +131,12 @@ class _Crawl:
         new = new[: max(MAX_PAGES - len(self._asked), 0)]
         self._asked.update(new)
         pending = {self._workers.submit(partial(self._page, slug)): slug for slug in new}
-        try:
-            for future in as_completed(pending, self._downloader.deadline - time.monotonic()):
+        while pending and (left := self._downloader.deadline - time.monotonic()) > 0:
+            is_busy = self._observer.use_idle_time()
+            for future in wait(pending, 0 if is_busy else left, FIRST_COMPLETED).done:
                 page = self._record(pending.pop(future), future)
-                self._on_page(page, len(self._asked) - len(pending), len(self._asked))
-        except TimeoutError:
-            self.copy.failed |= dict.fromkeys(pending.values(), "the time for the fetch ran out")
+                self._observer.arrived(page, len(self._asked) - len(pending), len(self._asked))
+        self.copy.failed |= dict.fromkeys(pending.values(), "the time for the fetch ran out")
         return len(self.copy.pages) > before
 
     def _record(self, slug: str, future: Future[Page]) -> Page | None:

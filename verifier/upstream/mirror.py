@@ -24,12 +24,15 @@ class Commit(Struct, frozen=True):
     time: datetime.datetime
 
 
+Days = dict[datetime.date, list[Commit]]
+
+
 class Mirror:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._pages: dict[tuple[str, str], Page] = {}  # those of the last copy, already parsed
 
-    def days(self) -> dict[datetime.date, list[Commit]]:
+    def days(self) -> Days:
         """Oldest day first, and within a day the last commit first."""
         days = defaultdict(list)
         for line in (
@@ -41,7 +44,7 @@ class Mirror:
         return dict(sorted(days.items()))
 
     def copy(self, commit: str) -> Copy:
-        files = self._files(commit)
+        files = self.files(commit)
         texts = self._texts([blob for slug, blob in files.items() if (slug, blob) not in self._pages])
         self._pages = {
             (slug, blob): self._pages.get((slug, blob)) or Page(slug, _url(slug), texts[blob])
@@ -51,7 +54,7 @@ class Mirror:
         reject_impostors(copy, {})
         return copy
 
-    def _files(self, commit: str) -> dict[str, str]:
+    def files(self, commit: str) -> dict[str, str]:
         """Each page's blob, by slug."""
         listing = self._git("ls-tree", "-r", "-l", "--full-tree", commit, "docs", "platform")
         files = _FILE.findall(listing.decode(errors="replace"))
