@@ -19,7 +19,7 @@ from verifier.text import listed
 if TYPE_CHECKING:
     from verifier.upstream.pages import Page
 
-DEFAULT_SECONDS = 35
+DEFAULT_SECONDS = 30
 
 
 class Refreshed(Struct, frozen=True):

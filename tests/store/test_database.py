@@ -17,7 +17,7 @@ from sqlalchemy import func, select
 from tests.fake_site import FakeSite, page
 from verifier.refresh import refresh
 from verifier.store import blobs, tables
-from verifier.store.at_hand import at_hand, open_timeline
+from verifier.store.at_hand import at_hand, open_timeline, stored
 from verifier.store.database import open_database, reading, writing
 
 FIRST_FORMAT = Path(__file__).parents[1] / "fixtures" / "store-1.sql"
@@ -37,10 +37,10 @@ def test_the_migrations_build_the_tables_that_the_code_uses():
 
 def test_a_store_of_the_first_format_opens(site):
     execute(FIRST_FORMAT.read_text("utf-8"))
-    kept = at_hand()
+    kept = stored()
     assert "BeforeLunch" in kept.facts.names("hooks.events") and "# Hooks reference" in kept.pages()["hooks"]
     assert [change.key for change in kept.facts.changes] == ["hooks.events"]
-    assert refresh().verified and len(open_timeline().entries()) == 3
+    assert refresh(accept=True).verified and len(open_timeline().entries()) == 3
 
 
 @pytest.mark.parametrize("command", ["facts", "fetch"])

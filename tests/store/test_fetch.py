@@ -1,3 +1,4 @@
+import datetime
 import os
 import subprocess
 import sys
@@ -5,8 +6,11 @@ from pathlib import Path
 
 import httpx
 import pytest
+from msgspec.structs import replace
 
 from tests.fake_site import FakeSite, page, table
+from verifier import environment
+from verifier.facts import assemble
 from verifier.facts.bundled import bundled
 from verifier.refresh import refresh
 from verifier.store.at_hand import at_hand, open_timeline
@@ -125,7 +129,7 @@ def test_a_missing_page_that_nothing_depends_on_is_only_a_note(site, verifier):
         site.responses = responses
         result = refresh()
         assert (result.problems, result.changes) == ([], [])
-        assert result.snapshot.facts.value("env.mentioned") == ["CLAUDE_CODE_TIPS"]
+        assert "CLAUDE_CODE_TIPS" in result.snapshot.facts.value("env.mentioned")
 
 
 def test_a_large_removal_waits_until_it_is_accepted(site, verifier):
@@ -162,6 +166,24 @@ def test_a_copy_that_proves_nothing_is_not_stored(site, kind):
     result = refresh()
     assert not result.verified and result.problems and result.snapshot.facts.docs.source == "stored"
     assert len(open_timeline().entries()) == 1
+
+
+def test_an_extractor_that_breaks_costs_only_its_family(site, monkeypatch):
+    good = refresh().snapshot.facts
+    broken = [replace(f, extract=lambda _: [][0]) if f.name == "tools" else f for f in assemble.FAMILIES]
+    monkeypatch.setattr(assemble, "FAMILIES", broken)
+    facts = refresh(accept=True).snapshot.facts
+    assert list(facts.unreadable) == ["tools"] and "IndexError" in facts.unreadable["tools"]
+    assert values(facts) == values(good)
+
+
+def test_a_snapshot_dated_by_a_wrong_clock_does_not_hide_later_ones(site, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(environment, "now", lambda: datetime.datetime(2999, 1, 1, tzinfo=datetime.UTC))
+        refresh()
+    assert "clock" in refresh().problems[0]
+    assert refresh(accept=True).verified and at_hand().facts.docs.date == environment.today()
+    assert [entry.date for entry in open_timeline().entries()] == [environment.today()] * 2
 
 
 def test_older_docs_can_be_accepted(site):

@@ -4,12 +4,12 @@ import httpx
 import pytest
 
 from tests.fake_site import FakeSite, page
-from verifier.facts import extract
+from verifier.facts import assemble
 from verifier.facts.families.reference import tools
 from verifier.facts.family import Family
 from verifier.facts.model import Fact
 from verifier.refresh import refresh
-from verifier.store import facts_file, timeline
+from verifier.store import backfill, facts_file, timeline
 from verifier.store.at_hand import at_hand, open_timeline
 
 
@@ -34,7 +34,7 @@ def upgrade(monkeypatch):
         yield "tools.count", Fact(len(names.value), names.url)
 
     def install():
-        monkeypatch.setattr(extract, "FAMILIES", [*extract.FAMILIES, Family("tools", count)])
+        monkeypatch.setattr(assemble, "FAMILIES", [*assemble.FAMILIES, Family("tools", count)])
         for module in (timeline, facts_file):
             monkeypatch.setattr(module, "fingerprint", lambda: "upgraded")
 
@@ -120,6 +120,12 @@ def test_a_bad_mirror_run_removes_nothing(mirror, as_json):
     changes = as_json("history", "*")["changes"]
     assert [(change["date"], change["added"]) for change in changes] == [("2026-07-03", ["BeforeLunch"])]
     assert at_hand(datetime.date(2026, 7, 5)).facts.kept_from == {"hooks": datetime.date(2026, 7, 3)}
+
+
+def test_a_long_history_is_read_in_parallel_to_the_same_result(past, as_json, monkeypatch):
+    monkeypatch.setattr(backfill, "_DAYS_PER_TASK", 1)
+    assert len(as_json("import", past)["added"]) == 3
+    assert [change["added"] for change in as_json("history", "*")["changes"]] == [["http"], ["prompt"]]
 
 
 def test_a_mirror_may_keep_pages_by_language(mirror, verifier):

@@ -1,10 +1,13 @@
 """One copy of the docs as Facts."""
 
 import datetime
-from contextlib import suppress
+from collections.abc import Callable
+
+from msgspec.structs import replace
 
 from verifier.facts.citations import find_citations
-from verifier.facts.extract import extract
+from verifier.facts.extract import FAMILIES, extract
+from verifier.facts.family import Extracted, Family
 from verifier.facts.model import FORMAT, Docs, Facts, Source, raw
 from verifier.facts.page_index import index_pages
 from verifier.facts.releases import read_releases
@@ -17,13 +20,12 @@ _LARGEST_REHEARSED = 100_000  # characters; past that is a reference page, whose
 def prepare(page: Page) -> None:
     """Reads one page ahead of `assemble`, for the sake of what the parser and extractors remember of it."""
     if page.blocks and len(page.text) < _LARGEST_REHEARSED:
-        # A page torn from its site may trip an extractor, which says nothing about the real reading.
-        with suppress(Exception):
-            extract(Site([page]))
+        extract(Site([page]), [_contained(family, {}) for family in FAMILIES])
 
 
 def assemble(site: Site, date: datetime.date, source: Source, origin: str) -> Facts:
-    extraction = extract(site)
+    broken: dict[str, str] = {}
+    extraction = extract(site, [_contained(family, broken) for family in FAMILIES])
     found = {key: fact for family in extraction.by_family.values() for key, fact in family.items()}
     releases = read_releases(site)
     return Facts(
@@ -31,9 +33,25 @@ def assemble(site: Site, date: datetime.date, source: Source, origin: str) -> Fa
         Docs(date, source, releases[0].version if releases else None, origin),
         dict(sorted(found.items())),
         citations=find_citations(site, origin),
+        unreadable=broken,
         notes=extraction.notes,
         releases={release.version: release.date for release in releases},
         raw_pages=raw(index_pages(site)),
         raw_vocabulary=raw(read_vocabulary(site)),
         raw_changelog=raw({release.version: release.entries for release in releases}),
     )
+
+
+def _contained(family: Family, broken: dict[str, str]) -> Family:
+    """The site changes without notice. A page that trips one extractor must not cost all the facts."""
+
+    def contain(read: Callable[..., Extracted]) -> Callable[..., Extracted]:
+        def contained(*arguments: object) -> Extracted:
+            try:
+                yield from read(*arguments)
+            except Exception as error:
+                broken[family.name] = f"its extractor failed with {error!r:.200}, which is a bug in verifier"
+
+        return contained
+
+    return replace(family, extract=contain(family.extract), derive=family.derive and contain(family.derive))

@@ -29,8 +29,8 @@ def merge(reading: Facts, copy: Copy, previous: Facts | None, shipped: Facts | N
     facts = replace(
         reading,
         facts=dict(reading.facts),
-        unreadable={},
-        kept_from={},
+        unreadable=dict(reading.unreadable),
+        kept_from=dict.fromkeys(reading.unreadable, reading.docs.date),
         borrowed=[],
         unread_pages=dict(sorted(copy.failed.items())),
         never_read=sorted(slug for slug in copy.failed if not previous or slug in previous.never_read),
@@ -90,7 +90,7 @@ def _keep_unreadable(facts: Facts, copy: Copy, known: Facts, follows_shipped: bo
         new = fresh[family]
         borrowed = known.docs.source == "bundled" or family in known.borrowed
         comparable = follows_shipped or not borrowed
-        why = _failed_source(old if comparable else _core(old), new, copy)
+        why = facts.unreadable.get(family) or _failed_source(old if comparable else _core(old), new, copy)
         # Nobody is there to accept a removal in a mirror's history: one that lasts is taken as real.
         lasts = facts.docs.source == "imported" and family in known.unreadable
         if not why and not accept:

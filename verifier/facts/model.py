@@ -3,6 +3,7 @@
 import datetime
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
@@ -168,6 +169,9 @@ class _Header(Struct):
 def decode(data: bytes, name: str) -> Facts:
     """`name` says in an error where the data came from."""
     try:
+        with suppress(msgspec.ValidationError):
+            if (facts := msgspec.json.decode(data, type=Facts)).format <= FORMAT:
+                return facts
         if (found := msgspec.json.decode(data, type=_Header).format) > FORMAT:
             raise UsageError(f"{name} has facts format {found}, from a newer verifier: upgrade to read it")
         return msgspec.json.decode(data, type=Facts)

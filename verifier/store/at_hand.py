@@ -22,11 +22,8 @@ def at_hand(as_of: datetime.date | None = None) -> Snapshot:
     if snapshot and (snapshot.facts.docs.date >= shipped_on or (as_of and as_of < shipped_on)):
         return snapshot
     if as_of and as_of < shipped_on:
-        first = min(
-            [shipped_on, *(entry.date for entry in open_timeline().entries())]
-            if has_store()
-            else [shipped_on]
-        )
+        entries = open_timeline().entries() if has_store() else []
+        first = min([shipped_on, *(entry.date for entry in entries)])
         raise UsageError(
             f"no snapshot is as old as {as_of}: the first is of {first}; `verifier import` adds earlier ones"
         )
@@ -56,8 +53,11 @@ def stored(as_of: datetime.date | None = None) -> Snapshot | None:
 
 
 def has_store() -> bool:
-    path = sqlite_file(environment.database())
-    return not path or os.path.exists(path)
+    if path := sqlite_file(environment.database()):
+        return os.path.exists(path)
+    from verifier.store.database import database_exists
+
+    return database_exists(environment.database())
 
 
 def open_timeline(location: str | None = None) -> "Timeline":

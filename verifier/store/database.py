@@ -29,6 +29,11 @@ def open_database(location: str | None = None) -> Engine:
     return engine
 
 
+def database_exists(location: str) -> bool:
+    with reading(_engine(location)) as connection:
+        return inspect(connection).has_table("alembic_version")
+
+
 @contextmanager
 def reading(engine: Engine) -> Iterator[Connection]:
     with _explained(engine, "read"), engine.connect() as connection:

@@ -6,14 +6,14 @@ from functools import cache, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import Connection, Engine, insert, select, update
+from sqlalchemy import Connection, Engine, func, insert, select, update
 
 from verifier.facts.assemble import assemble
 from verifier.facts.bundled import bundled
 from verifier.facts.fingerprint import fingerprint
 from verifier.facts.merge import Merged, merge
 from verifier.facts.model import Facts, Snapshot, Source, decode, encode
-from verifier.facts.plausibility import refuse_implausible_copy
+from verifier.facts.plausibility import Implausible, refuse_implausible_copy
 from verifier.store import blobs
 from verifier.store.copies import load_copy, save_copy
 from verifier.store.database import reading, writing
@@ -22,6 +22,8 @@ from verifier.upstream.copy import Copy
 from verifier.upstream.pages import Site
 
 Progress = Callable[[int, int], None]
+
+_CLOCK_SKEW = datetime.timedelta(hours=1)
 
 
 class Entry(Struct, frozen=True):
@@ -69,20 +71,26 @@ class Timeline:
         with reading(self._engine) as connection:
             return load_copy(connection, manifest).texts()
 
-    def add(self, copy: Copy, taken_at: datetime.datetime, source: Source, accept: bool = False) -> Merged:
-        """Raises `Implausible` for a copy that is not worth a snapshot."""
+    def add(
+        self,
+        copy: Copy,
+        taken_at: datetime.datetime,
+        source: Source,
+        accept: bool = False,
+        read: Facts | None = None,
+    ) -> Merged:
+        """`read` is the copy's assembly, if that is at hand. Raises `Implausible` for a worthless copy."""
         taken_at = taken_at.astimezone(datetime.UTC).replace(tzinfo=None)
         with writing(self._engine) as connection:
+            if source != "imported":
+                taken_at = _after_all_others(connection, taken_at, accept)
             entries = _entries(connection)
-            if source != "imported" and entries:
-                # Another process may have stored while this one waited, or have a faster clock.
-                taken_at = max(taken_at, entries[-1].taken_at)
             earlier = [entry for entry in entries if entry.taken_at <= taken_at]
             before = self._renewed(connection, earlier[-1]) if earlier else None
             previous = _facts(connection, before) if before else None
             if before and copy.failed:
-                copy = copy.filled_from(load_copy(connection, before.manifest))
-            read = assemble(Site(copy.pages.values()), taken_at.date(), source, copy.origin)
+                copy, read = copy.filled_from(load_copy(connection, before.manifest)), None
+            read = read or assemble(Site(copy.pages.values()), taken_at.date(), source, copy.origin)
             refuse_implausible_copy(read, copy, previous, accept)
             merged = _merge(read, copy, previous, accept)
             similar = before or next(iter(entries), None)
@@ -145,6 +153,21 @@ class Timeline:
 def _merge(read: Facts, copy: Copy, previous: Facts | None, accept: bool) -> Merged:
     # The past is told by the mirror alone: bundled facts would be knowledge from its future.
     return merge(read, copy, previous, None if read.docs.source == "imported" else bundled(), accept)
+
+
+def _after_all_others(connection: Connection, now: datetime.datetime, accept: bool) -> datetime.datetime:
+    """Another process may have stored while this one waited, or have a clock that runs a little ahead."""
+    newest: datetime.datetime = connection.scalar(select(func.max(snapshots.c.taken_at))) or now
+    if newest - now < _CLOCK_SKEW:
+        return max(now, newest)
+    if not accept:
+        raise Implausible(
+            f"the store has a snapshot of {newest:%Y-%m-%d %H:%M} UTC, ahead of this machine's clock; "
+            "if the clock is right, run `verifier fetch --accept` to date that snapshot now"
+        )
+    redated = {"taken_at": now, "reader": "", "history_reader": ""}
+    connection.execute(update(snapshots).where(snapshots.c.taken_at > now).values(redated))
+    return now
 
 
 def _entries(connection: Connection) -> list[Entry]:

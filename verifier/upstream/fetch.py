@@ -146,7 +146,9 @@ class _Crawl:
             if slug in self.titles or not isinstance(failure, NotFound):
                 self.copy.failed[slug] = str(failure)
             return None
-        if page.slug != slug:
+        if page.slug == slug:
+            self.copy.pages[slug] = page  # it wins over what a redirect led to, which may have been HTML
+        else:
             self.copy.moved[slug] = page.slug
         return self.copy.pages.setdefault(page.slug, page)
 

@@ -102,7 +102,8 @@ class Downloader:
                 # Every body is read, or its connection could not be used again.
                 body = b"".join(self._capped(response.iter_raw(), deadline))
         except httpx.TimeoutException as error:
-            raise Failed("no answer in time") from error
+            # A site that has never answered is out of reach, and the user should hear so at once.
+            raise (_Transient if self._received else Failed)("no answer in time") from error
         except (httpx.HTTPError, httpx.InvalidURL, ssl.SSLError) as error:
             raise _Transient(str(error) or type(error).__name__) from error
         if response.next_request:

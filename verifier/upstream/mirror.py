@@ -29,7 +29,7 @@ Days = dict[datetime.date, list[Commit]]
 
 class Mirror:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         self._pages: dict[tuple[str, str], Page] = {}  # those of the last copy, already parsed
 
     def days(self) -> Days:
@@ -79,13 +79,13 @@ class Mirror:
         # Inside a git hook these would point every command at the user's own repository.
         env = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_WORK_TREE")}
         try:
-            command = ["git", "-C", str(self._folder), *arguments]
+            command = ["git", "-C", str(self.folder), *arguments]
             return subprocess.run(command, input=stdin, env=env, capture_output=True, check=True).stdout
         except FileNotFoundError:
             raise UsageError("reading a mirror needs git, which is not on the PATH") from None
         except subprocess.CalledProcessError as error:
             cause = error.stderr.decode(errors="replace").partition("\n")[0].removeprefix("fatal: ")
-            raise UsageError(f"cannot read {self._folder} as a git mirror of the docs: {cause}") from None
+            raise UsageError(f"cannot read {self.folder} as a git mirror of the docs: {cause}") from None
 
 
 def _url(slug: str) -> str:
