@@ -33,19 +33,23 @@ def value_text(value: Any) -> str:
     return printable(value if isinstance(value, str) else msgspec.json.encode(value).decode())
 
 
-def change_text(change: Change) -> str:
-    """What became of the value, without the key."""
+def change_text(change: Change, most: int | None = None) -> str:
+    """What became of the value, without the key. `most` limits the added names; removed ones all show."""
     if change.old is None:
         return click.style(f"new: {value_text(change.new)}", fg="green")
     if change.new is None:
         return click.style(f"gone; was {value_text(change.old)}", fg="red")
     if members := added_and_removed(change):
         added = [click.style(f"+{value_text(name)}", fg="green") for name in members[0]]
+        if most and len(added) > most:
+            added[most:] = [f"+{len(added) - most} more"]
         return " ".join(added + [click.style(f"-{value_text(name)}", fg="red") for name in members[1]])
     return f"{value_text(change.old)} -> {value_text(change.new)}"
 
 
-def change_lines(changes: Sequence[Change]) -> list[str]:
+def change_lines(changes: Sequence[Change], most: int | None = None) -> list[str]:
     """Changed values first, then facts that went, then new ones: those are many and break nothing."""
     ordered = sorted(changes, key=lambda change: (change.old is None, change.new is None))
-    return [f"{click.style(printable(change.key), bold=True)}  {change_text(change)}" for change in ordered]
+    return [
+        f"{click.style(printable(change.key), bold=True)}  {change_text(change, most)}" for change in ordered
+    ]

@@ -12,6 +12,7 @@ from verifier.refresh import Refreshed, refresh
 from verifier.text import counted
 
 _MOST_CHANGES = 40
+_MOST_NAMES = 8
 _MOST_PAGES = 5
 
 
@@ -53,7 +54,7 @@ def _print_snapshot(result: Refreshed) -> None:
     sizes = f"{counted(len(result.snapshot.pages()), 'page')}, {counted(len(facts.facts), 'fact')}"
     click.echo(f"Stored the {docs_text(facts.docs)} from {facts.docs.origin}: {sizes}.")
     click.echo(f"{counted(len(result.changes), 'fact')} changed:" if result.changes else "No fact changed.")
-    for line in change_lines(result.changes)[:_MOST_CHANGES]:
+    for line in change_lines(result.changes, _MOST_NAMES)[:_MOST_CHANGES]:
         click.echo(f"  {line}")
     if len(result.changes) > _MOST_CHANGES:
         click.echo(f"  and {len(result.changes) - _MOST_CHANGES:,} more: see `verifier diff previous latest`")

@@ -169,11 +169,15 @@ class _Header(Struct):
 def decode(data: bytes, name: str) -> Facts:
     """`name` says in an error where the data came from."""
     try:
-        with suppress(msgspec.ValidationError):
-            if (facts := msgspec.json.decode(data, type=Facts)).format <= FORMAT:
-                return facts
-        if (found := msgspec.json.decode(data, type=_Header).format) > FORMAT:
-            raise UsageError(f"{name} has facts format {found}, from a newer verifier: upgrade to read it")
-        return msgspec.json.decode(data, type=Facts)
+        facts = msgspec.json.decode(data, type=Facts)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            _refuse_newer(msgspec.json.decode(data, type=_Header).format, name)
         raise UsageError(f"{name} is not a facts file: {error}") from None
+    _refuse_newer(facts.format, name)
+    return facts
+
+
+def _refuse_newer(found: int, name: str) -> None:
+    if found > FORMAT:
+        raise UsageError(f"{name} has facts format {found}, from a newer verifier: upgrade to read it")
