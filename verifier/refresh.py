@@ -75,10 +75,11 @@ class _Overlap:
         self._chores = deque(chores)
 
     def arrived(self, page: "Page | None", done: int, total: int) -> None:
-        from verifier.facts.assemble import prepare
+        from verifier.facts.assemble import parse_ahead, rehearse
 
         if page:
-            self._chores.append(partial(prepare, page))
+            self._chores.appendleft(partial(parse_ahead, page))
+            self._chores.append(partial(rehearse, page))  # it saves less than it costs, so it comes last
         if self._progress:
             self._progress(done, total)
 

@@ -14,13 +14,15 @@ from verifier.facts.releases import read_releases
 from verifier.facts.vocabulary import read_vocabulary
 from verifier.upstream.pages import Page, Site
 
-_LARGEST_REHEARSED = 100_000  # characters; past that is a reference page, whose reading is not remembered
+
+def parse_ahead(page: Page) -> None:
+    """Does now what `assemble` does for every page. The page remembers the result."""
+    index_pages(Site([page]))
 
 
-def prepare(page: Page) -> None:
-    """Reads one page ahead of `assemble`, for the sake of what the parser and extractors remember of it."""
-    if page.blocks and len(page.text) < _LARGEST_REHEARSED:
-        extract(Site([page]), [_contained(family, {}) for family in FAMILIES])
+def rehearse(page: Page) -> None:
+    """Extracts from one page alone, for the part of that work which the page remembers."""
+    extract(Site([page]), [_contained(family, {}) for family in FAMILIES])
 
 
 def assemble(site: Site, date: datetime.date, source: Source, origin: str) -> Facts:

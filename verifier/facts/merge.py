@@ -35,9 +35,10 @@ def merge(reading: Facts, copy: Copy, previous: Facts | None, shipped: Facts | N
         unread_pages=dict(sorted(copy.failed.items())),
         never_read=sorted(slug for slug in copy.failed if not previous or slug in previous.never_read),
     )
-    known = previous or shipped
+    follows = bool(shipped and _follows(reading, copy, shipped))
+    is_outdated = follows and shipped and previous and previous.docs.date < shipped.docs.date
+    known = shipped if is_outdated else previous or shipped
     if known:
-        follows = bool(shipped and _follows(reading, copy, shipped))
         _keep_unreadable(facts, copy, known, follows, accept)
         _fill_gaps(facts, known, bool(previous) or follows)
     facts.raw_pages = raw(_page_index(reading, copy, known))
