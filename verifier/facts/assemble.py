@@ -16,7 +16,8 @@ from verifier.upstream.pages import Page, Site
 
 
 def parse_ahead(page: Page) -> None:
-    """Does now what `assemble` does for every page. The page remembers the result."""
+    """Does now what would be done for every page anyway. The page remembers the results."""
+    _ = page.blocks
     index_pages(Site([page]))
 
 
