@@ -74,7 +74,8 @@ def _specific(reference: Reference) -> Extracted:
         if table.names[0] not in nested[event]:
             values = _MEMBER_VALUE.findall(table.block.text)  # a table of outcomes lists these, not fields
             names = {name.rpartition(".")[2] for name in table.names if name not in values} - _TOP_LEVEL
-            fields[event] = dict.fromkeys(names, Passage(table.page, table.block, "")) | fields[event]
+            tabled = dict.fromkeys(sorted(names), Passage(table.page, table.block, ""))
+            fields[event] = tabled | fields[event]
     for sentence in reference.sentences(f"{_SPECIFIC}."):
         for event in () if " discards " in sentence.text else reference.events_over(sentence.block):
             for name in _DOTTED_FIELD.findall(sentence.text):
