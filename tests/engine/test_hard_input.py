@@ -9,7 +9,7 @@ def places(files):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_file_gives_the_same_result_however_it_was_saved(encoding, newline):
     text = guide(DEAD_MATCHER, "Café.\n\n")
     saved = text.replace("\n", newline).encode(encoding)

@@ -90,7 +90,7 @@ def test_what_cannot_be_read_names_its_cause(repo):
             Tree(root).read(path)
 
 
-@given(st.text("ab\n\té🙂"), st.text("xy\n"), st.sampled_from(["\n", "\r\n"]), st.booleans(), st.data())
+@given(st.text("ab\n\té🙂"), st.text("xy\n"), st.sampled_from(["\n", "\r\n", "\r"]), st.booleans(), st.data())
 def test_an_edit_keeps_line_ends_and_bom(text, insert, newline, bom, data):
     def saved(content):
         return content.replace("\n", newline).encode("utf-8-sig" if bom else "utf-8")

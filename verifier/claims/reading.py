@@ -5,13 +5,15 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from verifier import markdown
 from verifier.claims.compare import shown
-from verifier.claims.names import TOPIC, names_in, topics_in
+from verifier.claims.names import TOPIC
+from verifier.claims.release_notes import ReleaseNotes
 from verifier.claims.result import Reading
 from verifier.facts.model import Change, Facts
 from verifier.text import listed, pattern, shortened
@@ -57,31 +59,26 @@ class _Index:
 
 
 class ReadingLists:
-    """The changelog is read only as far back as the oldest stamp."""
-
     def __init__(self, facts: Facts) -> None:
         self._facts = facts
-        self._told = _Index()
-        self._told_counts = [0]  # how many entries the newest n releases have
+        self._notes = ReleaseNotes(facts)
+        self._told = cache(self._entry_at)
 
     def since(
         self, releases: Sequence[str], day: datetime.date | None, names: Sequence[str]
     ) -> list[Reading]:
         """Best first. `releases` are those after the stamp, oldest first."""
-        for version in releases[::-1][len(self._told_counts) - 1 :]:
-            self._told.extend(self._release(version))
-            self._told_counts.append(len(self._told.entries))
         changes = self._changes.entries
         changed = bisect_left(changes, True, key=lambda entry: not day or entry.reading.when <= str(day))
-        told, hits = self._told_counts[len(releases)], defaultdict[_Entry, list[Hit]](list)
+        told, hits = self._notes.of(releases), defaultdict[_Entry, list[Hit]](list)
         for name in names:
-            entries = [*self._changes.naming(name, changed), *self._told.naming(name, told)]
-            hit = _worth(name, len(entries), changed + told), name
+            entries = [*self._changes.naming(name, changed), *map(self._told, self._notes.naming(name, told))]
+            hit = _worth(name, len(entries), changed + len(told)), name
             for entry in entries:
                 hits[entry].append(hit)
         for entry in self._changes.naming(_GROWS, changed):
             if len(entry.siblings.intersection(names)) >= max(3, len(entry.siblings) / 2):
-                hits[entry].append((_worth(_GROWS, 1, changed + told), _GROWS))
+                hits[entry].append((_worth(_GROWS, 1, changed + len(told)), _GROWS))
         return _best(hits)
 
     @cached_property
@@ -115,27 +112,15 @@ class ReadingLists:
             names = frozenset([key.rpartition(".")[2], was]) if key.startswith("models.alias.") else own
             yield entry(f"changed from `{was}` to `{now}`", names)
 
-    def _release(self, version: str) -> Iterator[_Entry]:
+    def _entry_at(self, position: int) -> _Entry:
+        version, text = self._notes.entries[position]
         url = f"{self._facts.docs.origin}/en/changelog#{version.replace('.', '-')}"
-        for text in map(
-            markdown.plain, self._facts.changelog.get(version) or self._introduced.get(version, [])
-        ):
-            weight = (
-                _WEIGHT_OF_OTHER_APP
-                if text.startswith("[")
-                else _WEIGHT_BY_VERB.get(text.partition(" ")[0], 2.0)
-            )
-            names = frozenset([*names_in(text), *topics_in(text)])
-            yield _Entry(Reading(version, shortened(text, 240), url), names, weight)
-
-    @cached_property
-    def _introduced(self) -> dict[str, list[str]]:
-        """All that the bundled facts, which have no changelog, know of each release."""
-        entries: dict[str, list[str]] = {}
-        for key, fact in self._facts.facts.items():
-            if key.startswith("since."):
-                entries.setdefault(shown(fact.value), []).append(f"Added `{key.removeprefix('since.')}`")
-        return entries
+        weight = (
+            _WEIGHT_OF_OTHER_APP
+            if text.startswith(("[", "\\["))
+            else _WEIGHT_BY_VERB.get(text.partition(" ")[0], 2.0)
+        )
+        return _Entry(Reading(version, text, url), frozenset(), weight)
 
 
 def _worth(name: str, entries_with_it: int, entries: int) -> float:
@@ -157,7 +142,7 @@ def _best(hits: dict[_Entry, list[Hit]]) -> list[Reading]:
     for entry in sorted(hits, key=score, reverse=True):
         leader = max(hits[entry])[1]
         if leaders.count(leader) < _OFTEN or leader.startswith(TOPIC):
-            chosen.append(entry.reading)
+            chosen.append(replace(entry.reading, text=shortened(markdown.plain(entry.reading.text), 240)))
             leaders.append(leader)
         if len(chosen) == LENGTH:
             break

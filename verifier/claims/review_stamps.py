@@ -21,7 +21,7 @@ _PIN = "bind the lines that matter to the docs with `verifier pin FILE:LINE`"
 class StampReviewer:
     def __init__(self, occasion: Occasion, findings: Iterable[Finding], due_after_releases: int) -> None:
         self._occasion, self._due_after_releases = occasion, due_after_releases
-        self._reading_list = cache(ReadingLists(occasion.snapshot.facts).since)
+        self._reading_list = cache(lambda *about: occasion.snapshot.facts.derived(ReadingLists).since(*about))
         self._contradictions: dict[str, list[Finding]] = {}
         for finding in filter(_contradicts_docs, findings):
             self._contradictions.setdefault(finding.path, []).append(finding)

@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns every failure into a message and an exit code."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -77,7 +78,11 @@ def invoke(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    # Start-up and a check make many objects and little garbage, so collecting often only costs time.
+    gc.set_threshold(200_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    sys.exit(invoke(sys.argv[1:]))
+    code = invoke(sys.argv[1:])
+    gc.freeze()  # spares the last collection
+    sys.exit(code)

@@ -14,7 +14,7 @@ from verifier.settings import Settings, load_settings, path_matcher
 
 _CODE = (
     "sh bash zsh fish ps1 bat py js mjs cjs jsx ts mts cts tsx rb go rs java kt swift c h cpp cs php pl lua "
-    "yml yaml toml ini cfg conf env nix tf sql html"
+    "yml yaml toml ini cfg conf env nix tf sql html mdc claudeignore"
 )
 CHECKED_SUFFIXES = MARKDOWN | PLAIN_TEXT | JSON | frozenset(_CODE.split()) | {""}
 

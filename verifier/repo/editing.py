@@ -6,25 +6,29 @@ from verifier.atomic import write_atomically
 from verifier.errors import UsageError
 from verifier.repo.source import Edit, Source, Unreadable
 from verifier.repo.tree import Tree
+from verifier.text import pattern
+
+_LINE_END = pattern(r"\r\n?|\n")
 
 
 def edited(data: bytes, source: Source, edits: Iterable[Edit]) -> bytes:
     """`data`, which decodes to `source`, after edits that do not overlap."""
     try:
-        saved = Source(source.path, data.decode("utf-8-sig"))
+        saved = data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise UsageError(f"{source.path} cannot be changed safely: save it as UTF-8") from None
-    newline = "\r\n" if saved.lines[0].endswith("\r") else "\n"
+    line_ends = list(_LINE_END.finditer(saved))
+    newline = line_ends[0][0] if line_ends else "\n"
 
     def saved_offset(offset: int) -> int:
         line, column = source.position(offset)
-        return saved.line_starts[line - 1] + column - 1
+        return (line_ends[line - 2].end() if line > 1 else 0) + column - 1
 
     parts, position = [], 0
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
-        parts += [saved.text[position : saved_offset(edit.start)], edit.text.replace("\n", newline)]
+        parts += [saved[position : saved_offset(edit.start)], edit.text.replace("\n", newline)]
         position = saved_offset(edit.end)
-    return "".join([*parts, saved.text[position:]]).encode("utf-8-sig" if source.has_bom else "utf-8")
+    return "".join([*parts, saved[position:]]).encode("utf-8-sig" if source.has_bom else "utf-8")
 
 
 def write_edits(tree: Tree, source: Source, edits: Iterable[Edit]) -> None:

@@ -4,8 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from verifier.repo.plugins import declared_paths, plugins_around
-from verifier.repo.plugins import is_plugin as is_plugin
+from verifier.repo.plugins import declared_paths, is_plugin, plugins_around
 from verifier.repo.tree import Tree
 
 Kind = Literal[

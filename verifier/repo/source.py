@@ -1,5 +1,6 @@
 """A user's file as text, with positions."""
 
+import codecs
 from bisect import bisect_right
 from functools import cached_property
 from itertools import accumulate
@@ -35,7 +36,9 @@ class Source:
         if b"\0" in data:
             raise Unreadable("it is binary or UTF-16; save it as UTF-8")
         text = data.decode("utf-8-sig", "replace")
-        return cls(path, text.replace("\r\n", "\n") if b"\r" in data else text, data[:3] == b"\xef\xbb\xbf")
+        if b"\r" in data:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        return cls(path, text, data.startswith(codecs.BOM_UTF8))
 
     @cached_property
     def lines(self) -> list[str]:

@@ -12,6 +12,7 @@ from verifier.repo.listing import list_files
 from verifier.repo.source import Source, Unreadable
 
 MAX_FILE_BYTES = 8 * 2**20
+_DEEPEST = 100
 # Two entries of `Tree.consulted` that no file can be named.
 THE_LISTING = "/names"
 EVERY_FILE = "/contents"
@@ -30,7 +31,7 @@ class Tree:
         self._unsaved = unsaved or {}  # read in place of the files on disk
         self.consulted: set[str] = set()
         self._prefix = os.path.join(os.path.realpath(root), "")
-        self._real_folders: dict[str, str] = {}
+        self._real = {"": os.path.realpath(root)}
         self._statuses: dict[str, os.stat_result | None] = {}
         self._shared: dict[Hashable, tuple[Any, set[str]]] = {}
 
@@ -88,15 +89,12 @@ class Tree:
             return self._unsaved[path]
         if (real := self.real(path)) is None:
             raise Unreadable("it leads outside the repository")
+        if (status := self.status(path)) and not stat.S_ISREG(status.st_mode):
+            raise Unreadable("it is not a regular file")
+        if status and status.st_size > MAX_FILE_BYTES:
+            raise Unreadable(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
         try:
-            # Without O_NONBLOCK, opening a named pipe would wait for ever.
-            with open(os.open(real, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0)), "rb", buffering=0) as file:
-                status = os.fstat(file.fileno())
-                if not stat.S_ISREG(status.st_mode):
-                    raise Unreadable("it is not a regular file")
-                if status.st_size > MAX_FILE_BYTES:
-                    raise Unreadable(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
-                self._statuses.setdefault(path, status)
+            with open(real, "rb", buffering=0) as file:
                 return file.read()
         except OSError as error:
             raise Unreadable(str(error.strerror).lower()) from None
@@ -108,28 +106,39 @@ class Tree:
 
     def status(self, path: str) -> os.stat_result | None:
         """As it was when first looked at, so that the cache notices a change made during the check."""
+        real = self.real(path)
         if path not in self._statuses:
-            try:
-                self._statuses[path] = os.stat(real) if (real := self.real(path)) else None
-            except OSError:
-                self._statuses[path] = None
+            self._statuses[path] = _status(real) if real else None
         return self._statuses[path]
 
     def real(self, path: str) -> str | None:
         """Where `path` leads after links; None when that is outside the repository."""
-        if _climbs(path):
-            return None
-        folder, _, name = path.rpartition("/")
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.join(os.path.realpath(self._prefix + folder), "")
-        real = self._real_folders[folder] + name
-        if name == ".." or os.path.islink(real):
-            real = os.path.realpath(real)
-        return real if (real + os.sep).startswith(self._prefix) else None
+        real = None if _climbs(path) else self._resolved(path)
+        return real if real and (real + os.sep).startswith(self._prefix) else None
+
+    def _resolved(self, path: str) -> str:
+        """As `realpath`, but asking about each folder once. The answer is kept as the status, too."""
+        if path not in self._real:
+            folder, _, name = path.rpartition("/")
+            place = self._resolved(folder).rstrip(os.sep) + os.sep + name
+            status = _status(place, follow_symlinks=False)
+            if name in ("", ".", "..") or (status and stat.S_ISLNK(status.st_mode)):
+                place = os.path.realpath(place)
+            else:
+                self._statuses[path] = status if place.startswith(self._prefix) else None
+            self._real[path] = place
+        return self._real[path]
+
+
+def _status(place: str, *, follow_symlinks: bool = True) -> os.stat_result | None:
+    try:
+        return os.stat(place, follow_symlinks=follow_symlinks)
+    except (OSError, ValueError):
+        return None
 
 
 def _climbs(path: str) -> bool:
-    return path.startswith(("/", "../")) or path == ".." or "\0" in path
+    return path.startswith(("/", "../")) or path == ".." or "\0" in path or path.count("/") > _DEEPEST
 
 
 def _readable(tree: Tree, path: str) -> Source | None:

@@ -1,8 +1,9 @@
 """Find the rules that a document calls for, and run them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from importlib import import_module
+from itertools import compress
 
 from msgspec.structs import asdict
 
@@ -11,6 +12,7 @@ from verifier.repo.document import Document
 from verifier.rules import components, hooks, prose, scripts, settings
 from verifier.rules.rule import Problem, Rule
 
+_Plan = dict[Callable[[Document], Sequence[object]], list[Rule]]
 _GATES = [
     (applies, [f"{package.__name__}.{module}" for module in modules])
     for package in (hooks, scripts, settings, components, prose)
@@ -27,23 +29,32 @@ def all_rules() -> dict[str, Rule]:
     return {rule.id: rule for _, modules in _GATES for module in modules for rule in _rules_in(module)}
 
 
-def _rules_for(document: Document) -> list[Rule]:
-    modules = dict.fromkeys(module for applies, modules in _GATES if applies(document) for module in modules)
-    if not modules or document.is_exempt:
-        return []
-    return [rule for module in modules for rule in _rules_in(module)]
+@cache
+def _plan(passed: tuple[bool, ...]) -> _Plan:
+    """The rules behind the gates that were passed, by the subjects that they share."""
+    plan: _Plan = {}
+    modules = dict.fromkeys(module for _, modules in compress(_GATES, passed) for module in modules)
+    for rule in (rule for module in modules for rule in _rules_in(module)):
+        plan.setdefault(rule.subjects, []).append(rule)
+    return plan
+
+
+def _plan_for(document: Document) -> _Plan:
+    passed = tuple([bool(document.derived(applies)) for applies, _ in _GATES])
+    return _plan(passed) if any(passed) and not document.is_exempt else {}
 
 
 def recognises(document: Document) -> bool:
     """Whether any rule finds something in it to judge."""
-    return any(document.derived(rule.subjects) for rule in _rules_for(document))
+    return any(map(document.derived, _plan_for(document)))
 
 
 def check_document(document: Document) -> Iterator[Finding]:
-    for rule in _rules_for(document):
-        for subject in document.derived(rule.subjects):
-            for problem in rule.check(subject, document.facts):
-                yield _finding(rule, problem, document)
+    for subjects, rules in _plan_for(document).items():
+        for subject in document.derived(subjects):
+            for rule in rules:
+                for problem in rule.check(subject, document.facts):
+                    yield _finding(rule, problem, document)
 
 
 def _finding(rule: Rule, problem: Problem, document: Document) -> Finding:

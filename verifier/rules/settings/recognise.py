@@ -8,7 +8,8 @@ from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.exempt import OTHER_AGENTS
 from verifier.repo.nodes import Node
-from verifier.repo.roles import Scope, is_plugin
+from verifier.repo.plugins import is_plugin
+from verifier.repo.roles import Scope
 from verifier.repo.snippets import Snippet
 from verifier.repo.tree import joined
 from verifier.rules.observed import is_comment_key
