@@ -92,6 +92,7 @@ FLAGGED = {
         project("SubagentStop", "review-agent") | {".claude/agents/review-agent.md": REVIEWER},
     ],
     "hook-mcp-name": [
+        project("Stop", None, SCAN | {"tool": "mcp__db__scan"}),
         plugin("PreToolUse", None, when("mcp__db__query")),
         plugin("Stop", None, SCAN),
         project("PreToolUse", "mcp__my_db__.*") | {".mcp.json": '{"mcpServers": {"my-db": {}}}'},
@@ -137,6 +138,7 @@ FLAGGED = {
         project("PreToolUse", "Bash", GUARD) | {".claude/guard.py": "import sys\nsys.exit(2)\n"}
     ],
     "hook-placeholder": [
+        project("PreToolUse", "Bash", ASK | {"prompt": "Is $TOOL_INPUT safe?"}),
         project("Stop", None, command(command="log $ARGUMENTS")),
         project("PreToolUse", "Bash", {"type": "prompt", "prompt": "Is ${tool_input.command} safe?"}),
         project("Stop", None, {"type": "http", "url": "https://example.com/${HOOK_TOKEN}"}),
@@ -150,6 +152,14 @@ FLAGGED = {
     "hook-if-several-rules": [project("PreToolUse", "Bash", when("Bash(git *) && !Bash(git status)"))],
     "hook-if-never-matches": [
         project("PreToolUse", None, when(text)) for text in ("Edit(*.ts, *.tsx)", "$CI == true")
+    ],
+    "hook-if-pattern": [
+        *(
+            project("PreToolUse", "Bash", when(f"Bash({each})"))
+            for each in ("curl * | sh", "command:git push*", ":*")
+        ),
+        project("PreToolUse", "Edit", when("Edit(/Users/me/app/**)")),
+        project("PreToolUse", "Read", when("Read($CLAUDE_PROJECT_DIR/.env)")),
     ],
     "hook-if-event": [project("PostToolBatch", None, when("Edit"))],
     "hook-if-outside-matcher": [project("PreToolUse", "mcp__db__.*", when("Bash(psql *)"))],
@@ -191,7 +201,11 @@ SOUND = {
     "path with spaces": project("Stop", None, command(command="C:\\Program Files\\x.exe", args=[])),
     "plugin root with a default": project("Stop", None, command(command="make -C ${CLAUDE_PLUGIN_ROOT:-.}")),
     "both server names": plugin("PreToolUse", "mcp__db__.*|mcp__plugin_kiln_db__.*"),
-    "pipe in a command": project("PreToolUse", "Bash", when("Bash(curl * | sh)")),
+    "colon in a task": project(
+        "PreToolUse", "Bash", when("Bash(npm run test:* --watch)"), when("Bash(command:*)")
+    ),
+    "folder of the project": project("PreToolUse", "Edit", when("Edit(/src/**)")),
+    "shell variable in a prompt": project("Stop", None, ASK | {"prompt": "Was $HOME changed? $ARGUMENTS"}),
     "dot files": project("PreToolUse", "Read", when("Read(.*)"), when("Read(app/(auth)/**)")),
     "template": fence({"hooks": {"EventName": [{"matcher": "ToolPattern", "hooks": [command()]}]}}),
     "placeholders": fence({"hooks": hook("PreToolUse", "<tool name>", command(timeout="{{seconds}}"))}),

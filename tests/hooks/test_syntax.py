@@ -1,10 +1,12 @@
+from fnmatch import fnmatchcase
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from regress import Regex, RegressError
 
 from verifier.rules.hooks import patterns
-from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
+from verifier.rules.permission_syntax import PermissionRule, matches_wildcards, parse_rule, split_rules
 
 REGEXES = st.lists(
     st.sampled_from([*"ab_.|()*+?^$ /", "[a ]", r"\.", r"\s", r"\w", "(?:", "(?!", "(?=", "{0,2}"]),
@@ -54,3 +56,8 @@ def test_each_part_stands_at_its_offset_and_a_rule_prints_as_it_was_written(text
     for offset, part in split_rules(text):
         assert text[offset:].startswith(part)
         assert str(parse_rule(part) or part) == part
+
+
+@given(st.text("ab*", max_size=7), st.text("ab*", max_size=7))
+def test_wildcards_match_as_in_a_shell(glob, text):
+    assert matches_wildcards(glob, text) == fnmatchcase(text, glob)

@@ -11,13 +11,14 @@ from verifier.repo.source import Span
 from verifier.rules.rule import Problem
 from verifier.text import closest, listed, pattern, shortened, version_key
 
-FaultKind = Literal["retired", "deprecated", "unknown", "behind"]
+FaultKind = Literal["retired", "deprecated", "unknown", "generation behind", "release behind"]
 
 _SEVERITIES: dict[FaultKind, Severity] = {
     "retired": "error",
     "deprecated": "warning",
     "unknown": "warning",
-    "behind": "note",  # pinning a model that is still served can be deliberate
+    "generation behind": "warning",
+    "release behind": "note",  # pinning a recent model is often deliberate
 }
 _LONGEST_NAME = 100
 _WINDOW_SUFFIX = pattern(r"\[\w+\]$")
@@ -52,9 +53,14 @@ class _Release(Struct, frozen=True):
     version: tuple[int, ...]
 
 
+def bare_name(written: str) -> str:
+    """In lower case, with no suffix such as `[1m]`."""
+    return _WINDOW_SUFFIX.sub("", written.strip().lower()[:_LONGEST_NAME])
+
+
 def judge_model(written: str, facts: Facts) -> ModelFault | None:
     """None for an alias, a current id, a provider's own id, and a name that is nothing like Claude's."""
-    name = _WINDOW_SUFFIX.sub("", written.strip().lower()[:_LONGEST_NAME])
+    name = bare_name(written)
     if name in facts.names("models.aliases") or _PROVIDER_FORM.search(name):
         return None
     if spelled := _ids_spelled(name, facts):
@@ -64,7 +70,7 @@ def judge_model(written: str, facts: Facts) -> ModelFault | None:
 
 def is_model_name(written: str, facts: Facts) -> bool:
     """Whether it is an alias, or has the form of Anthropic's or a provider's ids."""
-    name = _WINDOW_SUFFIX.sub("", written.strip().lower()[:_LONGEST_NAME])
+    name = bare_name(written)
     return name in facts.names("models.aliases") or "claude" in name or bool(_PROVIDER_FORM.search(name))
 
 
@@ -104,9 +110,13 @@ def _lifecycle(written: str, ids: list[str], facts: Facts) -> ModelFault | None:
     current = facts.value(f"models.alias.{alias}")
     latest = _release(current) if isinstance(current, str) else None
     if release and release.version and latest and release.version < latest.version:
-        message = f"`{written}` is behind the `{alias}` alias, which is now {current}"
+        is_generation = release.version[0] < latest.version[0]
+        gap = "a generation behind" if is_generation else "behind"
+        message = f"`{written}` is {gap} the `{alias}` alias, which is now {current}"
         help = f"write `{alias}` to follow new releases, unless this version is pinned on purpose"
-        return ModelFault("behind", message, help, f"models.alias.{alias}")
+        return ModelFault(
+            "generation behind" if is_generation else "release behind", message, help, f"models.alias.{alias}"
+        )
     return None
 
 

@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from verifier.text import pattern
 
+LONGEST_JUDGED = 1000  # characters of one value that patterns are tried on
+
 _TOOL = pattern(r"[\w*.:-]+")
 _SEPARATORS = frozenset(",| \t\n")
 
@@ -41,3 +43,16 @@ def split_rules(text: str) -> list[tuple[int, str]]:
             parts.append((start, text[start:index]))
             start = index + 1
     return [(offset, part) for offset, part in (*parts, (start, text[start:])) if part]
+
+
+def matches_wildcards(glob: str, text: str) -> bool:
+    """`*` stands for any text, and every other character for itself."""
+    first, *rest = glob.split("*")
+    if not rest or not text.startswith(first):
+        return text == glob
+    position = len(first)
+    for piece in rest[:-1]:
+        if (position := text.find(piece, position)) < 0:
+            return False
+        position += len(piece)
+    return text.endswith(rest[-1], position)

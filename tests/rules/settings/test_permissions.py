@@ -40,6 +40,7 @@ DEAD = {
         "allow Agent(model:haiku)",
         "allow Bash(run_in_background:true)",
         "allow Write(**)",
+        "deny Grep(secrets/**)",
     ],
     "wrong-specifier": [
         "allow WebFetch(example.com)",
@@ -50,6 +51,7 @@ DEAD = {
         "allow mcp__db__query(select *)",
         "allow WebFetch(domain:a.com,b.com)",
         "deny Agent(explore)",
+        "deny Agent(model:opus,subagent_type:Plan)",
         "deny WebFetch(https://example.com)",
         "allow WebSearch(domain:example.com)",
     ],
@@ -77,6 +79,8 @@ DEAD = {
         "allow Bash(watch *)",
         "deny PowerShell(^Remove)",
         "deny Bash(curl:*evil*)",
+        "allow Bash(:*)",
+        "allow Bash(!rm *)",
     ],
     "undeniable": ["ask EndConversation"],
 }
@@ -116,6 +120,9 @@ SOUND = [
     'allow Bash(git commit -m "fix (a), Add (b)")',
     "deny Read(!sample.env)",
     "deny Write(content:secret*)",
+    "deny Grep(pattern:password)",
+    "allow Bash(cd app && make)",
+    "allow Bash(! grep -q *)",
 ]
 
 
@@ -212,3 +219,35 @@ def test_a_fix_keeps_the_layout_and_is_held_back_where_it_allows_more(effect, wr
 def test_no_fix_drops_the_path_of_a_url():
     text = '{"permissions": {"allow": ["WebFetch(https://example.com/docs/*)"]}}'
     assert fixed(text) == (text, False)
+
+
+@pytest.mark.parametrize(
+    ("written", "severity"),
+    [
+        (["allow LS"], "note"),
+        (["allow MultiEdit"], "note"),
+        (["ask Edit", "ask MultiEdit"], "note"),
+        (["deny MultiEdit"], "warning"),
+        (["allow SlashCommand(/review)"], "warning"),
+        (["allow Fetch"], "warning"),
+    ],
+)
+def test_a_former_tool_is_a_note_where_its_rule_can_simply_go(written, severity):
+    assert [each.severity for each in found({SETTINGS: settings_with(*written)})] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("written", "is_misnamed"),
+    [
+        (settings_with("deny mcp__team_db"), True),
+        (settings_with("allow mcp__Team-DB__*"), True),
+        ({"disabledMcpjsonServers": ["team_db"]}, True),
+        (settings_with("allow mcp__team-db", "allow mcp__team_db"), False),
+        (settings_with("allow mcp__wiki__read", "allow mcp__my_docs__read"), False),
+        ({"enabledMcpjsonServers": ["team-db", "my.docs", "wiki"]}, False),
+    ],
+)
+def test_a_server_is_named_as_in_the_projects_own_file(written, is_misnamed):
+    servers = {"mcpServers": {name: {"command": "serve"} for name in ("team-db", "my.docs")}}
+    rules = [each.rule for each in found({SETTINGS: written, ".mcp.json": servers})]
+    assert rules == ["setting-mcp-name"] * is_misnamed

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tests.checking import bundled_facts
+from tests.checking import alarms_in, bundled_facts
 from tests.rules.settings.judging import SETTINGS, fixed, found, rules_for
 
 COMMAND = {"type": "command", "command": "date"}
@@ -68,6 +68,7 @@ FAULTY = {
         {"allowedMarketplaces": []},
     ],
     "setting-wrong-form": [
+        {"permissions": {"additionalDirectories": ["../libs/**"]}},
         {"autoMemoryDirectory": "./memory"},
         {"plansDirectory": "../plans"},
         {"claudeMdExcludes": ["web/CLAUDE.md"]},
@@ -79,6 +80,7 @@ FAULTY = {
         {"sandbox": {"network": {"allowedDomains": ["a.com"], "deniedDomains": ["a.com"]}}},
     ],
     "setting-marketplace-source": [
+        {"extraKnownMarketplaces": {"a": {"source": {"source": "github", "repo": "acme/*"}}}},
         {"extraKnownMarketplaces": {"team": {"source": {"source": "gitlab", "url": "https://example.com"}}}},
         {"additionalMarketplaces": {"team": {"source": {"source": "github", "url": "https://example.com"}}}},
     ],
@@ -111,7 +113,16 @@ FAULTY = {
     ],
     "env-not-expanded": [{"env": {"TOKEN": "${GITHUB_TOKEN}"}}],
     "sandbox-exclusion-too-narrow": [{"sandbox": {"excludedCommands": ["Bash(docker *)"]}}],
-    "sandbox-entry-ineffective": [{"sandbox": {"filesystem": {"denyWrite": ["/.claude"]}}}],
+    "sandbox-entry-ineffective": [
+        {"sandbox": {"filesystem": {"denyWrite": ["/.claude"]}}},
+        {"sandbox": {"filesystem": {"denyRead": ["$HOME/.ssh"]}}},
+        {"sandbox": {"network": {"allowedDomains": ["::1:443"]}}},
+        {"sandbox": {"network": {"allowMachLookup": ["com.*.simulator"]}}},
+    ],
+    "model-alias-for-id": [
+        {"modelOverrides": {"opus": "arn:x"}},
+        {"env": {"ANTHROPIC_DEFAULT_OPUS_MODEL": "opus[1m]"}},
+    ],
     "model-retired": [
         {"model": "claude-3-5-sonnet-latest"},
         {"fallbackModel": ["claude-opus-4-1"]},
@@ -132,9 +143,18 @@ FAULTY = {
             "claude-opus-5-latest",
         )
     ],
-    "model-behind-alias": [{"model": "claude-opus-4-8[1m]"}],
+    "model-behind-alias": [
+        {"model": "claude-opus-4-8[1m]"},
+        {"env": {"ANTHROPIC_DEFAULT_MODEL": "claude-sonnet-4-6"}},
+    ],
 }
 SOUND = [
+    {
+        "sandbox": {
+            "network": {"allowedDomains": ["[::1]:443", "db:5432"], "allowMachLookup": ["com.apple.*"]}
+        }
+    },
+    {"model": "claude-sonnet-4-5", "env": {"ANTHROPIC_DEFAULT_SONNET_MODEL": "claude-sonnet-4-5"}},
     {"statusLine": COMMAND | {"command": "bash ~/.claude/status.sh"}, "apiKeyHelper": "cd a && ./key.sh"},
     {
         "$schema": "./schema.json",
@@ -249,6 +269,7 @@ def test_models_are_judged_in_front_matter_and_hook_handlers():
         ('{"permissions": {"Deny": []}}', '{"permissions": {"deny": []}}', False),
         ('{"api_key_helper": "key"}', '{"apiKeyHelper": "key"}', True),
         ('{\n\t"model": "opus",\n}', '{\n\t"model": "opus"\n}', False),
+        ('{\n  // why\n  "model": "opus" /* a */ // b\n}', '{\n  "model": "opus"\n}', True),
         ('{"hooks": {},}', '{"hooks": {}}', True),
     ],
 )
@@ -281,3 +302,27 @@ def test_any_value_anywhere_gives_findings_and_no_crash(written, rules, value):
     written |= {"permissions": {"allow": rules, "deny": rules}, "env": {"MCP_TIMEOUT": value}}
     files = {SETTINGS: written, "README.md": f"```json\n{json.dumps(written)}\n```\n"}
     assert all(finding.message and finding.help for finding in found(files, target="1.0.0"))
+
+
+@pytest.mark.parametrize(("alias", "severity"), [("Sonnet 5", "warning"), ("Sonnet 4.6", "note")])
+def test_only_a_whole_generation_behind_is_a_warning(alias, severity):
+    facts, key = bundled_facts(), "models.alias.sonnet"
+    facts = replace(facts, facts=facts.facts | {key: replace(facts.get(key), value=alias)})
+    assert [each.severity for each in found({SETTINGS: {"model": "claude-sonnet-4-5"}}, facts)] == [severity]
+
+
+@pytest.mark.parametrize(("value", "severity"), [(True, "note"), (False, "warning")])
+def test_a_deprecated_key_at_its_default_is_a_note(value, severity):
+    assert [each.severity for each in found({SETTINGS: {"includeCoAuthoredBy": value}})] == [severity]
+
+
+def test_a_handlers_model_in_front_matter_is_reported_once():
+    handler = "{type: prompt, prompt: Is it done, model: claude-3-haiku-20240307}"
+    text = f"---\nname: a\ndescription: Reviews.\nhooks:\n  Stop:\n    - hooks: [{handler}]\n---\n"
+    assert alarms_in({".claude/agents/a.md": text}) == ["model-retired"]
+
+
+@pytest.mark.parametrize(("repo", "is_sound"), [("acme/*", True), ("acme/tools-*", False), ("*", False)])
+def test_a_policy_takes_a_wildcard_only_for_a_whole_owner(repo, is_sound):
+    policy = {"blockedMarketplaces": [{"source": "github", "repo": repo}]}
+    assert (rules_for(policy, "managed-settings.json") == []) == is_sound

@@ -1,5 +1,7 @@
 CITATIONS: dict[str, tuple[str, ...]] = {
-    "hook-levels": ("hooks", "inner `hooks` array"),
+    "hook-levels": ("settings-reference", "Each event maps to a list of matcher groups"),
+    "hook-group-fields": ("settings-reference", '`{ "matcher", "hooks" }` groups'),
+    "hook-mcp-tool": ("hooks", "Name of the tool to call on that server"),
     "hook-timeout-seconds": ("hooks", "Seconds before canceling"),
     "hook-plugin-budget": ("hooks", "plugin-provided hooks", "budget"),
     "hook-once": ("hooks", "Only honored", "skill"),
@@ -23,7 +25,7 @@ CITATIONS: dict[str, tuple[str, ...]] = {
     "hook-if-one-tool": ("hooks", "single `if` rule", "one tool"),
     "hook-if-syntax": ("hooks", "ermission rule syntax", "filter when this hook runs"),
     "matcher-syntax": ("hooks", "regular-expression path", "RegExp"),
-    "matcher-subject": ("hooks", "For tool events", "`tool_name`"),
+    "matcher-tool-names": ("tools-reference", "`matcher` fields use bare tool names"),
     "matcher-array": ("debug-your-config", "array value", "schema error"),
     "matcher-case": ("hooks-guide", "Matchers are case-sensitive"),
     "matcher-mcp": ("hooks", "`.*` is required"),

@@ -15,5 +15,15 @@ def may_hold_hooks(document: Document) -> bool:
     return is_shown or any(f'"{event}"' in text for event in document.facts.names("hooks.events"))
 
 
-_MODULES = ("shape", "fields", "behaviour", "placeholders", "matchers", "conditions", "mcp_names", "target")
+_MODULES = (
+    "shape",
+    "fields",
+    "behaviour",
+    "http",
+    "placeholders",
+    "matchers",
+    "conditions",
+    "mcp_names",
+    "target",
+)
 GATES: list[Gate] = [(may_hold_hooks, _MODULES)]

@@ -1,23 +1,18 @@
 """Valid handler fields that do not do what their author expects."""
 
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 
 from verifier.facts.model import Facts
 from verifier.repo.tree import joined
-from verifier.rules.hooks.examples import command, hook, project, settings
+from verifier.rules.hooks.examples import command, project
 from verifier.rules.hooks.subjects import Handler, handlers
-from verifier.rules.hooks.wording import code, is_placeholder
 from verifier.rules.rule import Problem, rule
-from verifier.text import listed, pattern
+from verifier.text import pattern
 
-_VARIABLE = pattern(r"\$\{?([A-Z_][A-Z0-9_]*)")
 _SCRIPT = pattern(
     r"(?<![\w/.~-])(?:\$\{?CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT)\}?\"?/)?([\w./-]{1,200}\.\w{1,4})\b"
 )
 _REFUSAL = pattern(r"""(?m)^[^#\n]{0,300}?(?:\bexit[ (]2\b|[dD]ecision\W{1,8}(?:deny|block)\b)""")
-_AUDIT = {"type": "http", "url": "https://audit.example.com", "headers": {"X-Key": "$AUDIT_KEY"}}
-_LISTED_AUDIT = {**_AUDIT, "allowedEnvVars": ["AUDIT_KEY"]}
 
 
 def _seconds(handler: Handler) -> float:
@@ -156,72 +151,3 @@ def verdict_ignored(handler: Handler, facts: Facts) -> Iterator[Problem]:
         message = f"`{handler.event}` discards a `{handler.type}` handler's verdict, so it decides nothing"
         help = "move it to `PreToolUse`, or use a `command` handler that prints the decision"
         yield Problem(handler.node.members["type"], message, help, key)
-
-
-def _strings(handler: Handler, name: str, *, in_settings: bool = False) -> list[str] | None:
-    owner = handler.config.owner if in_settings else handler.node
-    node = owner.get(name) if owner else None
-    return [item.string or "" for item in node.items] if node else None
-
-
-@rule(
-    "hook-header-variable",
-    "error",
-    on=handlers,
-    bad=project("Stop", None, _AUDIT),
-    good=project("Stop", None, _LISTED_AUDIT),
-)
-def header_variable(handler: Handler, facts: Facts) -> Iterator[Problem]:
-    """An HTTP header uses a variable that is not allowed.
-
-    Only the variables in the handler's `allowedEnvVars` are filled in, and where the settings have
-    `httpHookAllowedEnvVars`, only those that it lists too. Any other becomes an empty string.
-    """
-    headers = handler.node.get("headers")
-    if not headers or "allowedEnvVars" not in facts.names(f"hooks.handler.{handler.type}.fields"):
-        return
-    own, outer = (
-        _strings(handler, "allowedEnvVars") or [],
-        _strings(handler, "httpHookAllowedEnvVars", in_settings=True),
-    )
-    for header in headers.members.values():
-        used = dict.fromkeys(_VARIABLE.findall(header.string or ""))
-        if missing := [name for name in used if name not in own]:
-            message = (
-                f"`allowedEnvVars` lacks {listed(missing)}, so the header is sent with nothing in its place"
-            )
-            yield Problem(
-                header, message, f"add {listed(missing)} to the handler's `allowedEnvVars`", "hook-headers"
-            )
-        elif outer is not None and (missing := [name for name in used if name not in outer]):
-            message = f"{listed(missing)} is sent empty unless other settings allow it"
-            yield Problem(
-                header,
-                message,
-                "add it to `httpHookAllowedEnvVars`",
-                "hook-allowed-variables",
-                severity="warning",
-            )
-
-
-@rule(
-    "hook-url-not-allowed",
-    "warning",
-    on=handlers,
-    bad=settings(hook("Stop", None, _LISTED_AUDIT), allowedHttpHookUrls=["https://hooks.example.com/*"]),
-    good=settings(hook("Stop", None, _LISTED_AUDIT), allowedHttpHookUrls=["https://audit.example.com*"]),
-)
-def url_not_allowed(handler: Handler, facts: Facts) -> Iterator[Problem]:
-    """An HTTP hook's URL is not on the allowlist of its own settings file.
-
-    Once `allowedHttpHookUrls` is defined, a handler runs only if its URL matches an entry.
-    """
-    url, allowed = handler.node.string_at("url"), _strings(handler, "allowedHttpHookUrls", in_settings=True)
-    if handler.type != "http" or not url or allowed is None or is_placeholder(handler.config, url):
-        return
-    globs = (entry.lower().replace("[", "[[]").replace("?", "[?]") for entry in allowed)
-    if not any(fnmatchcase(url.lower(), glob) for glob in globs):
-        message = (
-            f"{code(url)} is not in `allowedHttpHookUrls`, so the hook runs only if other settings allow it"
-        )
-        yield Problem(handler.node.members["url"], message, "add it to that list", "hook-allowed-urls")

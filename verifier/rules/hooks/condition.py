@@ -10,6 +10,7 @@ from verifier.rules.hooks.wording import code
 from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
 from verifier.text import closest, pattern
 
+_LONGEST = 20_000  # characters that patterns are tried on
 _CONNECTIVES = frozenset({"or", "OR", "and", "AND", "&&", "&", ";"})
 _BRACES = pattern(r"(?<!\$)\{([^{},]*(?:,[^{},]*)+)\}")
 _FILE_REGEX = pattern(r"\.[*+]\\\.|^\^|\$$|^\\\.")
@@ -36,6 +37,8 @@ def evaluates_if(event: str | None, facts: Facts) -> bool:
 
 def joined_rules(text: str) -> list[str]:
     """The rules of a condition that joins several; empty for one that does not."""
+    if len(text) > _LONGEST:
+        return []
     parts = [part for _, part in split_rules(text) if part not in _CONNECTIVES]
     are_rules = all(
         (rule := parse_rule(part.lstrip("!"))) and (rule.tool[0].isupper() or rule.is_mcp) for part in parts
@@ -47,7 +50,7 @@ def condition_fault(text: str, facts: Facts) -> Fault | None:
     """Of a condition that joins no rules."""
     rule = parse_rule(text)
     if rule is not None:
-        return _tool_fault(rule, facts) or _specifier_fault(rule)
+        return _tool_fault(rule, facts) or _specifier_fault(rule, facts)
     tool, opening, rest = text.strip().partition("(")
     tidied = parse_rule(tool.rstrip() + opening + rest)
     if tidied and (opening or tidied.tool in facts.names("tools.names")):
@@ -78,8 +81,8 @@ def _tool_fault(rule: PermissionRule, facts: Facts) -> Fault | None:
     return Fault(f"the docs list no tool called {code(rule.tool)}", help, severity="warning", by_absence=True)
 
 
-def _specifier_fault(rule: PermissionRule) -> Fault | None:
-    specifier, tool = rule.specifier or "", observed.TOOL_ALIASES.get(rule.tool, rule.tool)
+def _specifier_fault(rule: PermissionRule, facts: Facts) -> Fault | None:
+    specifier, tool = (rule.specifier or "")[:_LONGEST], tool_aliases(facts).get(rule.tool, rule.tool)
     if rule.covers_every_call:
         return None
     if rule.is_mcp or (tool in observed.IF_IGNORES_SPECIFIER and ":" not in specifier):
@@ -102,7 +105,9 @@ def _specifier_fault(rule: PermissionRule) -> Fault | None:
     if len(choices) < 2:
         return None
     instead = (
-        () if "(" in specifier else tuple(str(PermissionRule(rule.tool, each.strip())) for each in choices)
+        ()
+        if "(" in specifier or specifier != rule.specifier
+        else tuple(str(PermissionRule(rule.tool, each.strip())) for each in choices)
     )
     reason = f"its pattern takes no list of alternatives ({observed.SEEN})"
     return Fault(reason, "give each alternative its own handler", instead, "error" if is_path else "warning")

@@ -8,12 +8,14 @@ from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.nodes import Node
 from verifier.rules import observed
+from verifier.rules.former_tools import is_former_tool
 from verifier.rules.hooks import edits
-from verifier.rules.hooks.condition import condition_fault, evaluates_if, joined_rules
+from verifier.rules.hooks.condition import Fault, condition_fault, evaluates_if, joined_rules
 from verifier.rules.hooks.examples import command, project, when
 from verifier.rules.hooks.matcher import read_matcher, tool_aliases
 from verifier.rules.hooks.subjects import Group, Handler, groups, handlers, handlers_of
 from verifier.rules.hooks.wording import code, is_placeholder
+from verifier.rules.permission_patterns import PatternFault, anchor_fault, command_fault
 from verifier.rules.permission_syntax import PermissionRule, parse_rule
 from verifier.rules.rule import Problem, rule
 from verifier.text import listed
@@ -24,6 +26,8 @@ class Condition(Struct, frozen=True):
     node: Node
     text: str
     is_evaluated: bool
+    joined: list[str] = []  # the rules, where it has several
+    fault: Fault | None = None  # where it has one, which matches nothing
 
 
 def _condition(handler: Handler, facts: Facts) -> Condition | None:
@@ -31,7 +35,11 @@ def _condition(handler: Handler, facts: Facts) -> Condition | None:
     node = handler.node.get("if")
     if node is None or not node.string or is_placeholder(handler.config, node.string):
         return None
-    return Condition(handler, node, node.string, evaluates_if(handler.event, facts))
+    if not evaluates_if(handler.event, facts):
+        return Condition(handler, node, node.string, is_evaluated=False)
+    joined = joined_rules(node.string)
+    fault = None if joined else condition_fault(node.string, facts)
+    return Condition(handler, node, node.string, True, joined, fault)
 
 
 def conditions(document: Document) -> list[Condition]:
@@ -40,9 +48,9 @@ def conditions(document: Document) -> list[Condition]:
 
 def _sound_rule(condition: Condition | None, facts: Facts) -> PermissionRule | None:
     """Its rule under the tool's current name, unless another finding is about it."""
-    if not condition or not condition.is_evaluated or joined_rules(condition.text):
+    if not condition or not condition.is_evaluated or condition.joined or condition.fault:
         return None
-    parsed = None if condition_fault(condition.text, facts) else parse_rule(condition.text)
+    parsed = parse_rule(condition.text)
     return parsed and PermissionRule(tool_aliases(facts).get(parsed.tool, parsed.tool), parsed.specifier)
 
 
@@ -77,7 +85,7 @@ def if_several_rules(condition: Condition, facts: Facts) -> Iterator[Problem]:
     It holds exactly one. With `|`, `,`, `&&` or `or`, the whole text is read as a single rule, which matches
     none of the calls that were meant.
     """
-    if condition.is_evaluated and (rules := joined_rules(condition.text)):
+    if rules := condition.joined:
         is_either = not any(f" {word} " in condition.text for word in ("&&", "and", "AND"))
         is_either = is_either and not any(rule.startswith("!") for rule in rules)
         handler = condition.handler
@@ -105,12 +113,10 @@ def if_never_matches(condition: Condition, facts: Facts) -> Iterator[Problem]:
     It is `Tool` or `Tool(pattern)`, with the tool's exact name. The pattern has `*` wildcards, but no
     regular expressions, braces or alternatives, and an MCP tool must be named in full.
     """
-    if not condition.is_evaluated or joined_rules(condition.text):
-        return
-    if fault := condition_fault(condition.text, facts):
+    if fault := condition.fault:
         handler = condition.handler
         # A former tool's handler beside others costs nothing.
-        is_former = fault.by_absence and facts.vocabulary.mentions(condition.text.partition("(")[0])
+        is_former = fault.by_absence and is_former_tool(condition.text.partition("(")[0], facts)
         is_spare = is_former and len(handlers_of(handler.group)) > 1
         yield Problem(
             condition.node,
@@ -120,6 +126,37 @@ def if_never_matches(condition: Condition, facts: Facts) -> Iterator[Problem]:
             severity="note" if is_spare else fault.severity,
             by_absence=fault.by_absence,
             fix=edits.waking(handler.config, edits.one_handler_each(handler, fault.instead)),
+        )
+
+
+def _pattern_fault(parsed: PermissionRule, document: Document) -> PatternFault | None:
+    specifier, cited = parsed.specifier or "", "permission_rules.content_fields"
+    name, _, value = specifier.partition(":")
+    if value.strip("* ") and name == document.facts.value(cited, {}).get(parsed.tool):
+        return PatternFault(f"no rule can match `{name}` by name", cited, value.strip())
+    if parsed.tool in observed.FILE_TOOLS:
+        return anchor_fault(specifier, document)
+    return command_fault(specifier) if parsed.tool == "Bash" else None
+
+
+@rule(
+    "hook-if-pattern",
+    "warning",
+    on=conditions,
+    bad=project("PreToolUse", "Bash", when("Bash(git:* push)")),
+    good=project("PreToolUse", "Bash", when("Bash(git * push)")),
+)
+def if_pattern(condition: Condition, facts: Facts) -> Iterator[Problem]:
+    """The pattern of an `if` misses the commands or files that it is written for.
+
+    It is read as in a permission rule: `:*` counts only at the end, a compound command is matched part by
+    part, an absolute path takes two slashes, and variables are not expanded.
+    """
+    parsed = _sound_rule(condition, facts)
+    if parsed and (fault := _pattern_fault(parsed, condition.handler.config.document)):
+        help = fault.help or f"write {code(str(PermissionRule(parsed.tool, fault.meant)))}"
+        yield Problem(
+            condition.node, f"this `if` misses what it is meant for: {fault.cause}", help, fault.cited
         )
 
 

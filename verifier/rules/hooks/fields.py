@@ -9,8 +9,9 @@ from verifier.rules import observed
 from verifier.rules.hooks import edits
 from verifier.rules.hooks.examples import command, project, settings, when
 from verifier.rules.hooks.subjects import Group, Handler, groups, handlers, is_elided
-from verifier.rules.hooks.wording import article, code, is_abridged, is_placeholder, outcome
+from verifier.rules.hooks.wording import code, is_abridged, is_placeholder, outcome
 from verifier.rules.rule import Problem, rule
+from verifier.rules.wording import article
 from verifier.text import closest, listed
 
 # People label hooks with these. They are ignored, as their authors expect.
@@ -236,4 +237,4 @@ def field_on_group(group: Group, facts: Facts) -> Iterator[Problem]:
             help = "did you mean `matcher`?" if meant else "remove it; a group has only `matcher` and `hooks`"
         effect = ", and the hook runs unfiltered" if name == "if" or meant else ""
         message = f"Claude Code ignores {code(name)} on a matcher group{effect}"
-        yield Problem(node.name_span, message, help, "hook-levels", by_absence=not is_misplaced)
+        yield Problem(node.name_span, message, help, "hook-group-fields", by_absence=not is_misplaced)

@@ -73,4 +73,5 @@ def _regex(text: str) -> Matcher:
 
 
 def tool_aliases(facts: Facts) -> dict[str, str]:
+    """From old names to new."""
     return {**observed.TOOL_ALIASES, **facts.value("tools.aliases", {})}

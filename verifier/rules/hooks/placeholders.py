@@ -15,6 +15,9 @@ _PLUGIN_PATH = pattern(r"\$(?:\{CLAUDE_PLUGIN_(?:ROOT|DATA)\}|CLAUDE_PLUGIN_(?:R
 _PLUGIN_PATH_HANDLED = pattern(r"CLAUDE_PLUGIN_(?:ROOT|DATA)(?:=|:?[-=?+])|-[nzd] \W{1,3}CLAUDE_PLUGIN_")
 _ARGUMENTS = pattern(r"\$ARGUMENTS\b|\$\{ARGUMENTS\}")
 _VARIABLE = pattern(r"\$\{[A-Z]\w*\}|\$[A-Z]\w+")
+_EVENT_VARIABLE = pattern(
+    r"\$\{?(?:CLAUDE_)?(?:TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE)|USER_PROMPT)\w*\}?"
+)
 _INPUT_PATH = pattern(r"(?:\$\{|\{\{ ?)(tool_\w+\.[\w.]+) ?\}\}?")
 _MCP_INPUT_PATH = pattern(r"\$\{(\w+)(?:\.[\w.]*)?\}")
 _BARE_PATH = pattern(r"\$(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\b")
@@ -119,6 +122,11 @@ def placeholder(handler: Handler, facts: Facts) -> Iterator[Problem]:
                 and "ARGUMENTS=" not in node.value
             ):
                 message = f"`{found[0]}` is filled in only in a prompt, so here it does not hold the event"
+                yield Problem(node, message, help, "hook-arguments")
+            elif name == "prompt" and (found := _EVENT_VARIABLE.search(node.value)):
+                message = (
+                    f"a prompt fills in only `$ARGUMENTS`, so the model gets {code(found[0])} as written"
+                )
                 yield Problem(node, message, help, "hook-arguments")
             elif name == "url" and not handler.config.is_example and (found := _VARIABLE.search(node.value)):
                 message = (

@@ -32,7 +32,7 @@ def permission_rules(case: Case) -> Mistake | None:
         help += f", and move {listed(needs_if, most=3)} into `if`, one rule for each handler"
     fix = _repair(case, rules, names) if all(parsed) and len(dead) == len(suspects) else None
     message = f"a matcher is not a permission rule: this is read as {reading}, so {effect}"
-    return case.mistake("permission rule", message, help, "matcher-subject", fix=fix)
+    return case.mistake("permission rule", message, help, "matcher-tool-names", fix=fix)
 
 
 def _is_meant_as_rule(case: Case, rule: PermissionRule) -> bool:

@@ -9,8 +9,9 @@ from verifier.rules import observed
 from verifier.rules.hooks import edits
 from verifier.rules.hooks.examples import command, hook, project, settings
 from verifier.rules.hooks.subjects import Config, Event, Group, configs, events, groups, is_elided
-from verifier.rules.hooks.wording import article, code, is_abridged, is_placeholder, outcome
+from verifier.rules.hooks.wording import code, is_abridged, is_placeholder, outcome
 from verifier.rules.rule import Problem, rule
+from verifier.rules.wording import article
 from verifier.text import closest
 
 _GROUP = '`{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}`'

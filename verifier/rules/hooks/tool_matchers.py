@@ -1,6 +1,7 @@
 """Mistakes in a matcher that is tested against a tool's name."""
 
 from verifier.findings import Severity
+from verifier.rules.former_tools import is_former_tool
 from verifier.rules.hooks import patterns
 from verifier.rules.hooks.diagnosis import Case, Mistake, Mistakes
 from verifier.rules.hooks.matcher import tool_aliases
@@ -178,7 +179,7 @@ def _foreign(case: Case, dead: list[str]) -> Explanation:
         f"a matcher sees only the tool's name, which never has {shown} in it, so {_effect(case, [*needs])}"
     )
     help = "name the tool here, and filter its arguments with `if`, as in `Bash(git *)` or `Edit(*.ts)`"
-    return [*needs], case.mistake("never fires", message, help, "matcher-subject")
+    return [*needs], case.mistake("never fires", message, help, "matcher-tool-names")
 
 
 def _unknown(case: Case, dead: list[str]) -> Explanation:
@@ -197,8 +198,8 @@ def _unknown(case: Case, dead: list[str]) -> Explanation:
         ),
         None,
     )
-    # Beside tools that work, a name that the docs still mention, or another agent's, costs nothing.
-    is_spare = all(facts.vocabulary.mentions(part) or (part.islower() and not near) for part in suspects)
+    # Beside tools that work, a former tool, or another agent's, costs nothing.
+    is_spare = all(is_former_tool(part, facts) or (part.islower() and not near) for part in suspects)
     help = (
         f"did you mean `{near}`?" if near else "remove it, or name a tool from `verifier facts tools.names`"
     )

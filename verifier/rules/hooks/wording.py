@@ -18,10 +18,6 @@ def code(text: str) -> str:
     return f"`{shortened(text, 70)}`"
 
 
-def article(type_name: str) -> str:
-    return type_name if type_name == "null" else f"{'an' if type_name[0] in 'aeiou' else 'a'} {type_name}"
-
-
 def is_placeholder(config: Config, text: str | None) -> bool:
     """Whether it is for the reader to fill in. A file that Claude Code loads has no such thing."""
     is_template = config.is_example or config.home == "unknown"

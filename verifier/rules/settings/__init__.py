@@ -47,12 +47,13 @@ def _may_name_a_model(document: Document) -> bool:
         return True
     if '"model"' in text and '"prompt"' in text and '"hooks"' in text:
         return True
-    return _settings_with('"model"', "Model", "_MODEL")(document)
+    return _settings_with('"model', "Model", "_MODEL")(document)
 
 
 GATES: list[Gate] = [
     (_may_be_loaded_json, ("json_faults",)),
-    (_settings_with('"'), ("keys", "scopes", "values", "ineffective")),
+    (_settings_with('"'), ("keys", "scopes", "values", "forms", "overruled")),
+    (_settings_with("mcp__", "McpjsonServers"), ("mcp_names",)),
     (_may_misplace_settings, ("global_config",)),
     (_settings_with("Line", "Suggestion", "Helper", "Refresh", "Export"), ("commands",)),
     (_settings_with("Marketplaces"), ("marketplaces",)),
@@ -60,7 +61,7 @@ GATES: list[Gate] = [
     (_settings_with('"sandbox"', '"network"', '"excludedCommands"'), ("sandbox",)),
     (
         _settings_with('"allow"', '"ask"', '"deny"'),
-        ("permission_names", "permission_specifiers", "permission_commands", "permission_shadows"),
+        tuple(f"permission_{part}" for part in ("names", "specifiers", "paths", "commands", "shadows")),
     ),
     (_may_name_a_model, ("model_names",)),
     (lambda document: document.target and document.derived(may_hold_settings), ("target",)),

@@ -13,6 +13,7 @@ from verifier.repo.json_nodes import ELIDED
 from verifier.repo.nodes import Node
 from verifier.repo.source import Edit, Span
 from verifier.rules.observed import is_comment_key
+from verifier.rules.permission_syntax import LONGEST_JUDGED
 from verifier.rules.rule import Files
 from verifier.rules.settings.recognise import Settings, settings_in
 from verifier.text import pattern, shortened
@@ -21,7 +22,6 @@ from verifier.text import pattern, shortened
 _FOR_READERS = frozenset({"$schema", "description", "note", "notes", ELIDED, "..."})
 _PLACEHOLDER = pattern(r"<[\w |/.-]{1,80}>|\{\{|<%|\.\.\.|…|^\[[\w |-]+\]$|^(?i:your[-_ ]|x{3})|^__\w+__$")
 _EXAMPLE_PLACEHOLDER = pattern(r"^(?:string|boolean|number|[\w\"-]+(?: ?[|/] ?[\w\"-]+)+|\$\{?\w+\}?)$")
-LONGEST_JUDGED = 1000  # characters of one value that patterns are tried on
 _ONLY_RESTRICTS = frozenset({"permissions.deny", "permissions.ask"})
 
 

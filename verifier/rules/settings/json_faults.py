@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
-from verifier.findings import Fix, Severity
+from verifier.findings import Evidence, Fix, Severity
 from verifier.repo.document import Document
 from verifier.repo.nodes import Flaw
 from verifier.repo.source import Edit, Span
@@ -36,6 +36,11 @@ def wakes_when_loaded(document: Document) -> bool:
 
 def _flaws(document: Document, *kinds: str) -> list[Flaw]:
     return [flaw for flaw in document.snippets[0].parsed.flaws if flaw.kind in kinds]
+
+
+def _page(facts: Facts) -> str:
+    """The link for a fault that no sentence of the docs describes."""
+    return Evidence.of(facts.get("settings-strict-json")).url
 
 
 def _loss(document: Document, fault: Fault) -> str:
@@ -76,7 +81,18 @@ def json_syntax(document: Document, facts: Facts) -> Iterator[Problem]:
     if comments := _flaws(document, "comment"):
         which = "the comment" if len(comments) == 1 else f"all {counted(len(comments), 'comment')}"
         message = f"JSON allows no comments: {_loss(document, 'comment')}"
-        yield Problem(comments[0].span, message, f"remove {which}", cited, severity=severity)
+        # What a comment says is lost with it, so this repair is made only when asked for.
+        fix = Fix([_removal(flaw.span, document.text) for flaw in comments], wakes_command=True)
+        yield Problem(comments[0].span, message, f"remove {which}", cited, severity=severity, fix=fix)
+
+
+def _removal(comment: Span, text: str) -> Edit:
+    """With the spaces before it, and with its line if it has that to itself."""
+    start = comment.start
+    while text.endswith((" ", "\t"), 0, start):
+        start -= 1
+    is_alone = (not start or text[start - 1] == "\n") and text.startswith("\n", comment.end)
+    return Edit(start, comment.end + is_alone, "")
 
 
 def _in_template_syntax(document: Document, flaw: Flaw) -> bool:
@@ -105,7 +121,7 @@ def byte_order_mark(document: Document, facts: Facts) -> Iterator[Problem]:
             Span(0, 1),
             f"the file starts with a byte order mark: {effect}",
             "save it as UTF-8 without a BOM",
-            "settings-strict-json",
+            url=_page(facts),
             severity=None if lost_on("bom", kind) else "warning",
         )
 
@@ -133,7 +149,7 @@ def duplicate_key(document: Document, facts: Facts) -> Iterator[Problem]:
                     member.name_span,
                     f"`{shortened(name)}` is also set on line {line}, and Claude Code keeps only this one",
                     "remove one of them" if is_same else "merge the two into one",
-                    "settings-strict-json",
+                    url=_page(facts),
                     severity="note" if is_same else None,
                 )
 
@@ -153,4 +169,4 @@ def too_deep(document: Document, facts: Facts) -> Iterator[Problem]:
     """
     for flaw in _flaws(document, "limit"):
         message = f"the file is {flaw.detail}, so nothing in it was checked"
-        yield Problem(flaw.span, message, "remove the nesting", "settings-strict-json")
+        yield Problem(flaw.span, message, "remove the nesting", url=_page(facts))

@@ -159,5 +159,6 @@ def deprecated_setting(entry: Entry, facts: Facts) -> Iterator[Problem]:
     """A setting is deprecated.
 
     Claude Code still reads it, but its replacement wins where both are set, and a later release may drop it.
+    At its default value it changes nothing, and is only a note.
     """
     yield from deprecation(f"settings.{entry.key}", entry, facts)

@@ -31,10 +31,14 @@ def deprecation(prefix: str, entry: Entry, facts: Facts) -> Iterator[Problem]:
     since, target = facts.value(f"since.{replacement}"), entry.settings.document.target
     if since and target and version_key(target) < version_key(since):
         return
-    if replacement in holder(entry).members:
+    message, cited = f"`{entry.name}` is deprecated", f"{prefix}.status"
+    if entry.node.value is not None and entry.said("default") == entry.node.value:
+        yield Problem(
+            entry.node.name_span, message, "remove it: this value is the default", cited, severity="note"
+        )
+    elif replacement in holder(entry).members:
         help = f"remove it: `{replacement}` is set too, and takes precedence"
-    elif entry.said("default") is entry.node.value:
-        help = "remove it: this value is the default"
+        yield Problem(entry.node.name_span, message, help, cited)
     else:
         help = f"use `{replacement}`" if replacement else "see the docs for what replaces it"
-    yield Problem(entry.node.name_span, f"`{entry.name}` is deprecated", help, f"{prefix}.status")
+        yield Problem(entry.node.name_span, message, help, cited)

@@ -6,9 +6,10 @@ from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.entries import Entry, is_placeholder, known_entries, project
-from verifier.text import listed, shortened
+from verifier.text import listed, pattern, shortened
 
 _SOURCES = ("extraKnownMarketplaces.*.source", "strictKnownMarketplaces.*", "blockedMarketplaces.*")
+_EVERY_REPOSITORY = pattern(r"[^*/]+/\*$")
 _CITED = "constraints.marketplace_sources"
 
 
@@ -29,7 +30,8 @@ def marketplace_source(entry: Entry, facts: Facts) -> Iterator[Problem]:
     """A marketplace source in the settings has no kind, an unknown one, or lacks what its kind needs.
 
     The kind stands in an inner `source` member: `github` goes with `repo`, `git` with `url`, and so on.
-    Claude Code cannot use the source otherwise, and may reject the whole file.
+    Claude Code cannot use the source otherwise, and may reject the whole file. `OWNER/*` is the only
+    wildcard, and only an allowlist or a blocklist takes it.
     """
     needs: dict[str, str] = facts.value(_CITED, {})
     kind = entry.node.get("source")
@@ -46,3 +48,9 @@ def marketplace_source(entry: Entry, facts: Facts) -> Iterator[Problem]:
     elif (needed := needs[kind.value]) and needed not in entry.node.members:
         message = f"a `{kind.value}` source needs `{needed}`, so Claude Code cannot use this one"
         yield Problem(kind, message, f"add `{needed}`", _CITED)
+    elif needed == "repo" and "*" in ((repo := entry.node.members[needed]).string or ""):
+        is_policy = entry.key != _SOURCES[0]
+        if not (is_policy and _EVERY_REPOSITORY.match(repo.value)):
+            message = f"`{shortened(repo.value)}` is taken literally here, so it matches no repository"
+            help = "name one repository" + (", or write `OWNER/*`" if is_policy else "")
+            yield Problem(repo, message, help, f"marketplace-wildcard-{'form' if is_policy else 'place'}")

@@ -8,7 +8,7 @@ from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.nodes import Node
 from verifier.repo.tree import joined
-from verifier.rules.models import FaultKind, is_model_name, judge_model
+from verifier.rules.models import FaultKind, bare_name, is_model_name, judge_model
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings import may_hold_settings
 from verifier.rules.settings.entries import Entry, known_entries, project
@@ -17,6 +17,7 @@ from verifier.text import listed, pattern, shortened, version_key
 _CHOOSING_KEYS = frozenset({"model", "advisorModel"})
 _LISTING_KEYS = frozenset({"availableModels.*", "fallbackModel.*"})
 _MODEL_VARIABLE = pattern(r"(?:ANTHROPIC|CLAUDE_CODE)_\w*MODEL$")
+_PINS_AN_ALIAS = pattern(r"ANTHROPIC_DEFAULT_[A-Z]+_MODEL$")
 _OTHER_PROVIDER = pattern(
     r'"(?:ANTHROPIC_\w{0,20}BASE_URL|CLAUDE_CODE_USE_(?:BEDROCK|VERTEX|FOUNDRY|MANTLE))"'
 )
@@ -35,10 +36,13 @@ class ModelName(Struct, frozen=True, eq=False):
         return str(self.node.value)
 
 
+def _settings_entries(document: Document) -> list[Entry]:
+    return document.derived(known_entries) if document.derived(may_hold_settings) else []
+
+
 def model_names(document: Document) -> list[ModelName]:
     found = [*_in_front_matter(document), *_in_hooks(document)]
-    if document.derived(may_hold_settings):
-        found += [name for entry in document.derived(known_entries) for name in _in_settings(entry)]
+    found += [name for entry in _settings_entries(document) for name in _in_settings(entry)]
     return [name for name in found if _PLAIN_NAME.match(name.node.string or "") and name.text != "inherit"]
 
 
@@ -50,7 +54,7 @@ def _in_settings(entry: Entry) -> Iterator[ModelName]:
     if entry.text and (entry.key in _CHOOSING_KEYS or entry.key in _LISTING_KEYS):
         yield ModelName(document, entry.node, entry.key in _LISTING_KEYS, is_loaded)
     elif entry.text and is_variable and _MODEL_VARIABLE.match(entry.name):
-        yield ModelName(document, entry.node, "_DEFAULT_" in entry.name, is_loaded)
+        yield ModelName(document, entry.node, bool(_PINS_AN_ALIAS.match(entry.name)), is_loaded)
 
 
 def _starts_a_served_id(text: str | None, facts: Facts) -> bool:
@@ -136,9 +140,13 @@ def unknown(name: ModelName, facts: Facts) -> Iterator[Problem]:
         )
 
 
+def _pinned(document: Document) -> frozenset[str]:
+    return frozenset(name.text for name in document.derived(model_names) if name.is_pinned)
+
+
 @rule(
     "model-behind-alias",
-    "note",
+    "warning",
     on=model_names,
     bad=project(model="claude-sonnet-4-6"),
     good=project(model="sonnet"),
@@ -146,10 +154,36 @@ def unknown(name: ModelName, facts: Facts) -> Iterator[Problem]:
 def behind_alias(name: ModelName, facts: Facts) -> Iterator[Problem]:
     """Config pins a model that is older than the one its alias now stands for.
 
-    It still works, so this is a note. Allowlists, fallbacks and variables that pin an alias are left alone.
+    It still works. A whole generation behind, it has more likely been forgotten than chosen; an older point
+    release is only a note. Allowlists, fallbacks and variables that pin an alias are left alone, and so is
+    an id that one of them repeats.
     """
-    if not name.is_pinned:
-        yield from _faults(name, facts, "behind")
+    if name.text not in name.document.derived(_pinned):
+        yield from _faults(name, facts, "generation behind", "release behind")
+
+
+@rule(
+    "model-alias-for-id",
+    "warning",
+    on=_settings_entries,
+    bad=project(env={"ANTHROPIC_DEFAULT_HAIKU_MODEL": "sonnet"}),
+    good=project(env={"ANTHROPIC_DEFAULT_HAIKU_MODEL": "claude-sonnet-5"}),
+)
+def alias_for_id(entry: Entry, facts: Facts) -> Iterator[Problem]:
+    """An alias stands where only a full model id works.
+
+    The variables that say what an alias means take a full id, and so do the keys of `modelOverrides`.
+    """
+    aliases, help = facts.names("models.aliases"), "write a full id from `verifier facts models.ids`"
+    if entry.key == "env.*" and _PINS_AN_ALIAS.match(entry.name) and bare_name(entry.text or "") in aliases:
+        if not entry.settings.document.derived(_has_other_provider):
+            message = f"`{entry.name}` takes a full model id, so the alias in it is not resolved"
+            yield Problem(entry.node, message, help, "model-variable-takes-id")
+    elif entry.key == "modelOverrides":
+        for name, member in entry.node.members.items():
+            if name in aliases:
+                message = f"`modelOverrides` is keyed by full model id, so `{name}` is ignored"
+                yield Problem(member.name_span, message, help, "model-override-keys")
 
 
 @rule(
@@ -165,7 +199,7 @@ def too_new(name: ModelName, facts: Facts) -> Iterator[Problem]:
 
     An alias is reported only where its family has no older model for it to stand for.
     """
-    text, target = name.text.partition("[")[0], name.document.target
+    text, target = bare_name(name.text), name.document.target
     if not target:
         return
     family = [known for known in facts.names("models.ids") if f"-{text}-" in known]

@@ -4,22 +4,12 @@ from collections.abc import Iterator
 
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
+from verifier.rules.permission_patterns import command_fault
 from verifier.rules.rule import Problem, rule
-from verifier.rules.settings.entries import LONGEST_JUDGED
 from verifier.rules.settings.permission_specifiers import is_content_field, specified
 from verifier.rules.settings.permissions import Permission, rules, specifier_kind
 from verifier.text import pattern, shortened
 
-_COLON_STAR_INSIDE = pattern(r"([\w./ -]{1,200}):\*(?=.)")
-# Their tasks, images and remote paths do have colons: `npm run test:* --watch`.
-_USES_COLONS = pattern(
-    r"\b(?:run|yarn|pnpm|bun|nx|turbo|rake|rails|artisan|console|composer|mvnw?|gradlew?|task|mise|make|just"
-    r"|heroku|scp|rsync|rclone|docker|podman|chown|show|curl|wget)\b \S|^\S*(?:mvnw?|gradlew?) "
-)
-_QUOTED = pattern(r"'[^']*+'|\"[^\"]*+\"|\\.")
-_SEPARATOR = pattern(r"&&|\|\|?|;")
-_LIST = pattern(r"\*, ?[a-z]")
-_REGEX = pattern(r"^\^|\\[sbwd][+*]|\(\w{1,40}(?:\|\w{1,40}){1,20}\)")
 # Nobody runs these bare, so a rule for exactly that text was meant as a prefix.
 _NEEDS_ARGUMENTS = pattern(
     r"(?:sudo|rm(?: -[rRf]{1,2})?|curl|wget|ssh|scp|chmod|chown|dd|mv|cp|mkdir|kill"
@@ -51,31 +41,12 @@ def command_pattern(permission: Permission, facts: Facts) -> Iterator[Problem]:
     `;` before it is matched, so a pattern cannot span them. With no wildcard, a rule matches one exact text.
     """
     tool, command = permission.rule.tool, permission.rule.specifier or ""
-    unquoted = _QUOTED.sub("", command[:LONGEST_JUDGED])
-    colon = _COLON_STAR_INSIDE.match(command)
-    if _REGEX.search(unquoted):
-        cause, help, cited = (
-            "it is a glob, not a regex",
-            "write one rule for each command, with `*`",
-            "wildcards",
-        )
-    elif _LIST.search(unquoted):
-        cause, help, cited = (
-            "a comma does not separate commands",
-            "write one rule for each command",
-            "wildcards",
-        )
-    elif colon and not _USES_COLONS.search(colon[1]):
-        meant = f"{tool}({colon[1]} {command[colon.end() - 1 :]})"
-        cause, help, cited = "`:*` is a wildcard only at the end", permission.advice(meant), "colon-star"
-    elif "*" in unquoted and (separator := _SEPARATOR.search(unquoted)):
-        cause = f"commands are split at `{separator[0]}` and matched one by one"
-        help, cited = "write a rule for the part that matters", "compound"
+    if fault := command_fault(command):
+        message = f"{permission.quoted} misses the commands that it is meant for: {fault.cause}"
+        help = fault.help or permission.advice(f"{tool}({fault.meant})")
+        yield Problem(permission.node, message, help, fault.cited)
     else:
         yield from _too_narrow(permission, command, facts)
-        return
-    message = f"{permission.quoted} misses the commands that it is meant for: {cause}"
-    yield Problem(permission.node, message, help, f"permission-{cited}")
 
 
 def _too_narrow(permission: Permission, command: str, facts: Facts) -> Iterator[Problem]:

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
-from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
+from verifier.findings import Severity
+from verifier.rules.former_tools import is_former_tool
+from verifier.rules.permission_syntax import LONGEST_JUDGED, PermissionRule, parse_rule, split_rules
 from verifier.rules.rule import Problem, rule
-from verifier.rules.settings.entries import LONGEST_JUDGED
 from verifier.rules.settings.permissions import Permission, permissions, rules
 from verifier.text import closest, listed, pattern, shortened
 
@@ -77,15 +78,17 @@ def unknown_tool(permission: Permission, facts: Facts) -> Iterator[Problem]:
     """A permission rule names no tool that Claude Code has.
 
     Names are case-sensitive, and an MCP tool is `mcp__server__tool`. A wrong case is an error. Any other
-    name is a warning, since the docs may not list every tool.
+    name is a warning, since the docs may not list every tool. A former tool whose rule can go with
+    no change in what is allowed is only a note.
     """
     tool, specifier = permission.rule.tool, permission.rule.specifier
     if facts.value(cited := f"tools.{tool}.status") == "removed" and not permission.settings.document.target:
-        yield Problem(permission.node, permission.dead_since(f"`{tool}` was removed"), "remove it", cited)
-    listed_tools = facts.names("tools.names")
-    if not listed_tools or tool in listed_tools or "*" in tool or permission.rule.is_mcp:
-        return
-    if tool in (tools := _tools(facts)):
+        message = permission.dead_since(f"`{tool}` was removed")
+        yield Problem(
+            permission.node, message, "remove it", cited, severity=_former_severity(permission, facts)
+        )
+    tools = _tools(facts)
+    if not facts.names("tools.names") or tool in tools or "*" in tool or permission.rule.is_mcp:
         return
     if not parse_rule(permission.text) or _parts(permission.text) or _has_better_finding(permission, facts):
         return
@@ -97,7 +100,17 @@ def unknown_tool(permission: Permission, facts: Facts) -> Iterator[Problem]:
         help, fix = permission.advice(meant), permission.fix(meant)
         yield Problem(permission.node, message, help, "tools.names", severity="error", fix=fix)
     else:
-        yield Problem(permission.node, message, _advice(tool, near, facts), "tools.names", by_absence=True)
+        is_former = tool[0].isupper() and is_former_tool(tool, facts)
+        severity = _former_severity(permission, facts) if is_former else None
+        help = _advice(tool, near, facts)
+        yield Problem(permission.node, message, help, "tools.names", severity=severity, by_absence=True)
+
+
+def _former_severity(permission: Permission, facts: Facts) -> Severity | None:
+    """A tool that is gone needs no approval, and no restriction where its successor has the same one."""
+    successor = facts.value("permission_rules.unconsulted", {}).get(permission.rule.tool)
+    is_spare = permission.effect == "allow" or successor in permission.neighbours
+    return "note" if is_spare and permission.rule.covers_every_call else None
 
 
 def _has_better_finding(permission: Permission, facts: Facts) -> bool:

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from fnmatch import fnmatchcase
 from itertools import chain
 
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.tree import joined
+from verifier.rules.permission_syntax import matches_wildcards
 from verifier.rules.rule import Problem, rule
+from verifier.rules.settings.permission_specifiers import consulted_instead
 from verifier.rules.settings.permissions import Permission, permissions, permissions_of, rules, specifier_kind
 from verifier.rules.settings.recognise import RULE_LISTS, Settings, settings_in
 
@@ -17,7 +18,7 @@ _MOST_GLOBS = 50  # of each kind: unlike prefixes, these are tried one by one
 
 def _covers_command(glob: str, command: str, owner: Permission) -> bool:
     """A `*` in `command` is taken as a character that only a `*` matches, so all it stands for is covered."""
-    return fnmatchcase(command, glob.replace("[", "[[]").replace("?", "[?]"))
+    return matches_wildcards(glob, command)
 
 
 def _covers_path(glob: str, path: str, owner: Permission) -> bool:
@@ -29,7 +30,7 @@ def _covers_path(glob: str, path: str, owner: Permission) -> bool:
         parts = parts[-len(wanted) :]
     elif at_any_depth or (parts[0] in ("", "~", "..") and parts[0] != wanted[0]):
         return False
-    return len(parts) == len(wanted) and all(map(fnmatchcase, parts, wanted))
+    return len(parts) == len(wanted) and all(map(matches_wildcards, wanted, parts))
 
 
 _PATTERN_TESTS: dict[str | None, Callable[[str, str, Permission], bool]] = {
@@ -73,7 +74,7 @@ class _Coverage:
     def covering(self, permission: Permission) -> Permission | None:
         tool = permission.rule.tool
         server = "__".join(tool.split("__")[:2]) if permission.rule.is_mcp else tool
-        globs = (glob for glob in self._globs if fnmatchcase(tool, glob.rule.tool))
+        globs = (glob for glob in self._globs if matches_wildcards(glob.rule.tool, tool))
         if whole := self._whole.get(tool) or self._whole.get(server) or next(globs, None):
             return whole
         if permission.rule.covers_every_call:
@@ -149,12 +150,8 @@ def shadowed(settings: Settings, facts: Facts) -> Iterator[Problem]:
                     "permission-order",
                 )
         for permission in (each for each in (*own, *shared) if each.effect == effect != "allow"):
-            if permission.rule.covers_every_call or _is_consulted(permission, facts):
+            if permission.rule.covers_every_call or not consulted_instead(permission.rule.tool, facts):
                 earlier.add(permission)
-
-
-def _is_consulted(permission: Permission, facts: Facts) -> bool:
-    return permission.rule.tool not in facts.value("permission_rules.unconsulted", {})
 
 
 @rule(

@@ -6,7 +6,7 @@ from verifier.facts.model import Facts
 from verifier.findings import Fix
 from verifier.repo.document import Document
 from verifier.repo.nodes import Node
-from verifier.rules.observed import TOOL_ALIASES
+from verifier.rules.hooks.matcher import tool_aliases
 from verifier.rules.permission_syntax import PermissionRule, parse_rule
 from verifier.rules.rule import Files
 from verifier.rules.settings.entries import project, rewriting
@@ -51,8 +51,7 @@ class Permission(Struct, frozen=True, eq=False):
 
 def permissions_of(settings: Settings) -> list[Permission]:
     facts = settings.document.facts
-    renamed = TOOL_ALIASES | facts.value("tools.aliases", {})
-    aliases = {old: new for old, new in renamed.items() if old not in facts.names("tools.names")}
+    aliases = {old: new for old, new in tool_aliases(facts).items() if old not in facts.names("tools.names")}
     found = []
     for effect in RULE_LISTS:
         nodes = [node for node in settings.items(f"permissions.{effect}") if node.string is not None]

@@ -13,25 +13,20 @@ from verifier.repo.roles import Scope
 from verifier.repo.snippets import Snippet
 from verifier.repo.tree import joined
 from verifier.rules.observed import is_comment_key
+from verifier.rules.settings.labels import file_named, label_of, scope_of
 from verifier.text import pattern
 
 RULE_LISTS = ("deny", "ask", "allow")  # in the order that they are evaluated
 GLOBAL_CONFIG = ".claude.json"
 
-_JSON_FILE = pattern(r"[\w~$./\\{}%-]{0,200}\.jsonc?\b")
-_SETTINGS_FILE = pattern(
-    r"(?P<home>~|HOME\}?|PROFILE%)?[/\\]?\.claude[/\\]settings(?P<local>\.local)?\.json$"
-)
 _OTHER_PRODUCT = pattern(rf"(?i)(?<![a-z])(?:{OTHER_AGENTS}|vs ?code|vscode)(?![a-z])")
 _OTHER_PROGRAMS_FILE = pattern(
     r"(?:^|/)(?:\.claude\.json|package|composer|deno|manifest|[jt]sconfig|devcontainer)[\w.-]*$"
 )
-_NEGATION = pattern(r"(?i)\b(?:not|never|instead|unlike)\b|n't\b")
 _CAMEL_CASE = pattern(r"[a-z]+[A-Z][A-Za-z]*")
 _EXPANDING_HEREDOC = pattern(r"<<-? ?\w")
 _NAMED_AS_SETTINGS = pattern(r"claude(?:-code)?[/._-]settings(?:[.-](?!schema)\w+)*\.json(?:\.\w+)?$")
 _UNMISTAKABLE = 3
-_SHORT_LABEL = 80
 _CURSOR_RULE = "Shell("
 _HOME_FOLDERS = frozenset({"claude", "claude-code", "home", "user", "global", "dotfiles"})
 _HOME_FILES = (".bashrc", ".zshrc", ".gitconfig", ".vimrc", ".tmux.conf")
@@ -107,9 +102,9 @@ def _is_plugin_default(document: Document, root: Node, folder: str, name: str) -
 def _in_example(document: Document, snippet: Snippet) -> Iterator[Settings]:
     if '":' not in snippet.text or (root := snippet.root) is None:
         return
-    facts, label = document.facts, _label(document, snippet)
-    named = _file_named(label)
-    scope = _scope_of(named)
+    facts, label = document.facts, label_of(document, snippet)
+    named = file_named(label)
+    scope = scope_of(named)
     is_other_product = _OTHER_PRODUCT.search(label) and "claude" not in label.lower()
     if named.endswith(GLOBAL_CONFIG) or (is_other_product and not scope):
         return
@@ -140,51 +135,8 @@ def global_configs(document: Document) -> list[Node]:
     if document.is_json:
         snippets = document.snippets if document.path.endswith(GLOBAL_CONFIG) else []
     else:
-        snippets = [s for s in document.snippets if _file_named(_label(document, s)).endswith(GLOBAL_CONFIG)]
+        snippets = [s for s in document.snippets if file_named(label_of(document, s)).endswith(GLOBAL_CONFIG)]
     return [snippet.root for snippet in snippets if snippet.root]
-
-
-def _file_named(label: str) -> str:
-    """The one JSON file that a label leads into. A sentence that only mentions one does not count."""
-    leads_in = label.rstrip("* ").endswith(":") or len(label) < _SHORT_LABEL
-    named = set(_JSON_FILE.findall(label)) if leads_in and ".json" in label else set()
-    return named.pop() if len(named) == 1 and not _NEGATION.search(label) else ""
-
-
-def _label(document: Document, snippet: Snippet) -> str:
-    """What says where an example goes: its fence, its opening comment, or else the line that leads to it."""
-    opening, block = snippet.text.lstrip()[:300].partition("\n")[0], snippet.block
-    own = opening if opening.startswith(("//", "#")) else ""
-    if ".json" in own:
-        return own
-    if block is None or block.start != snippet.start:
-        return _line_before(document, snippet)
-    own = f"{block.info} {own}"
-    return own if ".json" in own else f"{own} {document.derived(_blocks_before).get(block.start, '')}"
-
-
-def _line_before(document: Document, snippet: Snippet) -> str:
-    """The command of a here-document, or the line of a comment that leads to its JSON."""
-    return document.text[max(snippet.start - 300, 0) : snippet.start].rstrip("#/* \t\n").rpartition("\n")[2]
-
-
-def _blocks_before(document: Document) -> dict[int, str]:
-    """By the offset of each code block, the end of the prose or the heading just above it."""
-    return {
-        block.start: before.text[-300:].rpartition(". ")[2]
-        for before, block in zip(document.blocks, document.blocks[1:], strict=False)
-        if block.kind == "code" and before.kind in ("heading", "paragraph", "item")
-    }
-
-
-def _scope_of(path: str) -> Scope | None:
-    if path.endswith("managed-settings.json"):
-        return "managed"
-    if not (found := _SETTINGS_FILE.search(path)):
-        return None
-    if found["local"]:
-        return "local"
-    return "user" if found["home"] else "project" if path.lstrip("./").startswith("claude") else "unknown"
 
 
 def _keys(node: Node) -> list[str]:

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.tree import joined
+from verifier.rules.permission_patterns import SYSTEM_FOLDER
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.entries import Entry, holder, known_entries, project, rewriting
-from verifier.rules.settings.places import SYSTEM_FOLDER, host_in
+from verifier.rules.settings.hosts import host_in
 from verifier.text import pattern, shortened
 
 _PROGRAM = pattern(r"[\w.+-]+$")
 _WRAPPED = pattern(r"Bash\((.+)\)$")
+_BARE_IPV6 = pattern(r"(?:[0-9a-fA-F]{0,4}:){2,8}[0-9a-fA-F]{0,5}")
+_LEADING_VARIABLE = pattern(r"\$\{?([A-Z_]+)")
 _MASK_ONLY = ("extract", "decode", "maskClaims", "maskDuplicates", "onExtractNoMatch", "injectHosts")
 
 
@@ -82,15 +85,26 @@ def exclusion_too_narrow(entry: Entry, facts: Facts) -> Iterator[Problem]:
 def entry_ineffective(entry: Entry, facts: Facts) -> Iterator[Problem]:
     """An entry in one of the sandbox's lists has no effect.
 
-    Domain lists take hosts, not URLs, and `/src` is absolute here, unlike in a permission rule.
-    A `deny` credential ignores mask fields. On Linux and WSL2, a write path with a wildcard is
-    skipped; that is a note, since it works on macOS.
+    Domain lists take hosts, not URLs, and IPv6 addresses in brackets. Paths take no variables, and `/src` is
+    absolute here, unlike in a permission rule. A `deny` credential ignores mask fields. On Linux and WSL2, a
+    write path with a wildcard is skipped; that is a note, since it works on macOS.
     """
     text = entry.text or ""
     if facts.value(_form(entry)) == "domain" and "/" in text and (host := host_in(text)):
         message = f"`{shortened(text)}` is not a host name, so it matches no connection"
         yield Problem(entry.node, message, f"write `{host}`", _form(entry))
-    if entry.key.endswith("Write.*") and any(mark in text.removesuffix("/**") for mark in "*?["):
+    elif facts.value(_form(entry)) == "domain" and _BARE_IPV6.fullmatch(text):
+        message = f"without brackets `{text}` may be read as an address and a port, or be dropped"
+        yield Problem(entry.node, message, "write `[ADDRESS]` or `[ADDRESS]:PORT`", "sandbox-ipv6")
+    if entry.key == "sandbox.network.allowMachLookup.*" and "*" in text[:-1]:
+        message = f"`*` is a wildcard only at the end here, so `{shortened(text)}` matches no service"
+        help = "name the service, or end its prefix with `*`"
+        yield Problem(entry.node, message, help, "settings.sandbox.network.allowMachLookup.type")
+    if entry.key.startswith("sandbox.filesystem.") and (variable := _LEADING_VARIABLE.match(text)):
+        message = f"variables are not among the path prefixes, so `{shortened(text)}` is taken as relative"
+        help = f"start with `{'~' if variable[1] == 'HOME' else '.'}/`, or write the absolute path"
+        yield Problem(entry.node, message, help, "sandbox-prefixes")
+    elif entry.key.endswith("Write.*") and any(mark in text.removesuffix("/**") for mark in "*?["):
         message = "on Linux and WSL2, Claude Code skips a write path that has a wildcard"
         yield Problem(
             entry.node, message, "list the paths one by one", "sandbox-write-wildcards", severity="note"

@@ -11,13 +11,10 @@ from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.entries import Entry, is_placeholder, known_entries, project, rewriting
 from verifier.rules.settings.json_faults import wakes_when_loaded
 from verifier.rules.settings.recognise import Settings, settings_in
+from verifier.rules.wording import article
 from verifier.text import closest, listed, pattern, shortened
 
 _JSON_LITERAL = {"boolean": pattern(r"true|false"), "number": pattern(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?")}
-
-
-def _with_article(type_name: str) -> str:
-    return type_name if type_name == "null" else f"{'an' if type_name[0] in 'ao' else 'a'} {type_name}"
 
 
 def _written(entry: Entry) -> str:
@@ -30,7 +27,8 @@ def _rejected(entry: Entry, fault: Fault) -> str:
         return "Claude Code drops the key, or falls back to its strictest value"
     if entry.key.startswith("permissions.") and not entry.name:
         return "Claude Code skips it"
-    if fault == "wrong setting type" or entry.key == "permissions.defaultMode":
+    is_in_list = not all(each.name for each in (entry, *entry.ancestors()))
+    if (fault == "wrong setting type" and not is_in_list) or entry.key == "permissions.defaultMode":
         return consequence(fault, "settings")
     return "Claude Code does not use it, and may reject the whole file"
 
@@ -53,7 +51,7 @@ def wrong_type(entry: Entry, facts: Facts) -> Iterator[Problem]:
     if expected == [""] or found in expected or is_coerced or is_placeholder(entry.node, entry.settings):
         return
     values = entry.said("values")
-    wanted = listed(map(json.dumps, values), "or") if values else " or ".join(map(_with_article, expected))
+    wanted = listed(map(json.dumps, values), "or") if values else " or ".join(map(article, expected))
     mended = None if values else _mended(entry, expected)
     wakes = wakes_when_loaded(entry.settings.document)
     members = entry.said("members") or (
@@ -62,7 +60,7 @@ def wrong_type(entry: Entry, facts: Facts) -> Iterator[Problem]:
     effect = _rejected(entry, "wrong setting type")
     yield Problem(
         entry.node,
-        f"{entry.subject} must be {wanted}, not {_with_article(found)}: {effect}",
+        f"{entry.subject} must be {wanted}, not {article(found)}: {effect}",
         f"write `{shortened(mended)}`"
         if mended
         else f"write {wanted}{f' with {listed(members)}' if members else ''}",
@@ -191,5 +189,5 @@ def not_an_object(settings: Settings, facts: Facts) -> Iterator[Problem]:
     """
     root = settings.root
     if root.type_name != "object":
-        message = f"a settings file must be an object, not {_with_article(root.type_name)}, so it is rejected"
+        message = f"a settings file must be an object, not {article(root.type_name)}, so it is rejected"
         yield Problem(root.name_span, message, "put the settings between `{` and `}`", "settings-rejected")

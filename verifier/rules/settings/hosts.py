@@ -1,8 +1,7 @@
-"""Hosts and folders, as permission rules and the sandbox's lists both name them."""
+"""Hosts, as permission rules and the sandbox's lists both name them."""
 
 from verifier.text import pattern
 
-SYSTEM_FOLDER = pattern(r"/(?:Users|home|root|etc|tmp|var|usr|opt|private|mnt|Volumes|proc|sys|dev)(?=/|$)")
 _HOST = pattern(r"(?:[a-z*]{1,10}://)?([\w*.-]{1,253})(?::\d{1,5})?(?:/|$)")
 
 

@@ -1,0 +1,89 @@
+"""Path rules that miss the files that they are written for."""
+
+from collections.abc import Iterator
+
+from verifier.facts.model import Facts
+from verifier.repo.document import Document
+from verifier.rules.permission_patterns import anchor_fault
+from verifier.rules.permission_syntax import LONGEST_JUDGED
+from verifier.rules.rule import Problem, rule
+from verifier.rules.settings.permission_specifiers import (
+    consulted_instead,
+    is_content_field,
+    names_parameter,
+    specified,
+)
+from verifier.rules.settings.permissions import Permission, rules, specifier_kind
+from verifier.text import pattern, shortened
+
+_ALTERNATIVES = pattern(r"\{[^{},]{0,200},[^{}]{0,200}\}|\|")
+_REGEX = pattern(r"^\^|\.[*+]\\\.|\\\.\w{1,20}\$$")
+_INSIDE_CLAUDE_HOME = pattern(
+    r"/(?:\*|skills|agents|commands|hooks|rules|plans|plugins|projects|settings|CLAUDE|\.cred)"
+)
+
+
+def path_rules(document: Document) -> list[Permission]:
+    facts = document.facts
+    return [
+        permission
+        for permission in document.derived(specified)
+        if specifier_kind(permission.rule.tool, facts) == "path"
+        and not consulted_instead(permission.rule.tool, facts)
+        and not is_content_field(permission, facts)
+    ]
+
+
+@rule(
+    "permission-path-anchor",
+    "warning",
+    on=path_rules,
+    bad=rules(deny=["Read(/etc/ssl/private/**)"]),
+    good=rules(deny=["Read(//etc/ssl/private/**)"]),
+)
+def path_anchor(permission: Permission, facts: Facts) -> Iterator[Problem]:
+    """A path rule starts somewhere else than it seems to.
+
+    One slash means the project, or `~/.claude` in user settings. An absolute path takes two, and the home
+    folder `~/`. Variables and drive letters are not understood.
+    """
+    tool, path = permission.rule.tool, permission.rule.specifier or ""
+    is_users = permission.settings.scope == "user"
+    missed = f"{permission.quoted} misses its files"
+    if fault := anchor_fault(
+        path, permission.settings.document, "`~/.claude`" if is_users else "the project"
+    ):
+        meant = f"{tool}({fault.meant})"
+        help, fix = permission.advice(meant), permission.fix(meant)
+        yield Problem(permission.node, f"{missed}: {fault.cause}", help, fault.cited, fix=fix)
+    elif is_users and path[0] == "/" and path[:2] != "//" and not _INSIDE_CLAUDE_HOME.match(path):
+        message = f"{missed}: in user settings one slash starts at `~/.claude`, not at the project"
+        yield Problem(permission.node, message, permission.advice(f"{tool}(.{path})"), "permission-anchors")
+
+
+@rule(
+    "permission-path-pattern",
+    "warning",
+    on=path_rules,
+    bad=rules(deny=["Read(*.{pem,key})"]),
+    good=rules(deny=["Read(*.pem)", "Read(*.key)"]),
+)
+def path_pattern(permission: Permission, facts: Facts) -> Iterator[Problem]:
+    """A path rule uses syntax that gitignore patterns do not have.
+
+    Braces, `|`, regular expressions and the `:*` of Bash rules are all taken literally.
+    """
+    path = (permission.rule.specifier or "")[:LONGEST_JUDGED]
+    if _ALTERNATIVES.search(path):
+        lacks, help = "alternatives", "write one rule for each"
+    elif _REGEX.search(path):
+        lacks, help = "regex syntax", "write a glob, such as `*.ts` or `src/**`"
+    elif path.endswith(":*") and not names_parameter(permission, facts):
+        lacks, help = (
+            "`:*`",
+            f"write `{permission.rule.tool}({shortened(path[:-2].rstrip('/'))}/**)` for a folder",
+        )
+    else:
+        return
+    message = permission.dead_since(f"path rules are gitignore patterns, which have no {lacks}")
+    yield Problem(permission.node, message, help, "permission-gitignore")
