@@ -34,7 +34,7 @@ def test_init_overwrites_nothing_and_only_offers_a_baseline(repo, verifier):
     with FakeSite().mocked():
         out = verifier("init")[1]
     assert {name: (root / name).read_text() for name in mine} == mine
-    assert not (root / "verifier.toml").exists() and not (root / "claims").exists()
+    assert not (root / "verifier.toml").exists() and not (root / "claims/baseline.jsonl").exists()
     assert "`verifier baseline` accepts them" in out
 
 

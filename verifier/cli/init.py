@@ -15,7 +15,7 @@ from verifier.engine.select import select
 from verifier.repo.editing import write_file
 from verifier.repo.listing import find_root
 from verifier.repo.tree import Tree
-from verifier.settings import settings_file
+from verifier.settings import load_settings, settings_file
 from verifier.text import counted
 
 
@@ -40,8 +40,12 @@ def init(path: Path, forge: scaffold.Forge | None, source: str | None, baseline:
     """Set a repository up: settings, CI workflows and a baseline. Overwrites nothing."""
     tree = Tree(find_root(path))
     forge, source = forge or scaffold.forge_of(tree), source or scaffold.own_source()
-    settings = {settings_file(tree) or "verifier.toml": scaffold.settings_text(tree)}
-    for name, text in (settings | scaffold.workflows(forge, source)).items():
+    files = {
+        settings_file(tree) or "verifier.toml": scaffold.settings_text(tree),
+        **scaffold.merge_attributes(load_settings(tree)),
+        **scaffold.workflows(forge, source),
+    }
+    for name, text in files.items():
         if os.path.lexists(tree.root / name):
             click.echo(f"kept   {name}")
         else:

@@ -2,13 +2,14 @@
 
 import json
 from importlib import metadata
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Literal
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from verifier.repo.git import git
 from verifier.repo.tree import Tree
+from verifier.settings import Settings
 from verifier.text import pattern
 
 Forge = Literal["github", "gitlab", "none"]
@@ -43,6 +44,12 @@ exclude = {exclude}
 # max-age = "1y"
 # rules = {{ claim-due = "off" }}
 """
+
+
+def merge_attributes(settings: Settings) -> dict[str, str]:
+    """Receipts are independent lines, so keeping both sides settles every conflict."""
+    receipts = PurePosixPath(settings.receipts)
+    return {str(receipts.parent / ".gitattributes"): f"/{receipts.name} merge=union\n"}
 
 
 def forge_of(tree: Tree) -> Forge:

@@ -1,7 +1,7 @@
 """A copy of the docs site: pages that are parsed only when something reads them."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from verifier import markdown
 from verifier.markdown import Block
@@ -19,6 +19,8 @@ class Page:
 
     def __init__(self, slug: str, url: str, text: str) -> None:
         self.slug, self.url, self.text = slug, url, text
+        # An unchanged page serves many snapshots, and each asks it the same questions.
+        self.holds = cache(text.__contains__)
 
     @cached_property
     def title(self) -> str:
@@ -42,7 +44,7 @@ class Site:
     def holding(self, *needles: str, prefer: str = "") -> Iterator[Page]:
         """Pages whose text has every needle; first the family's reference page, `prefer`."""
         for page in sorted(self.pages.values(), key=lambda page: (page.slug != prefer, page.slug)):
-            if all(needle in page.text for needle in needles):
+            if all(map(page.holds, needles)):
                 yield page
 
 
