@@ -13,7 +13,7 @@ pytestmark = needs_corpus
 MATCHERS, IFS, FAULTS = client("matchers"), client("ifs"), client("faults")
 # Sound, and silent only because the trial had no such server, file or command.
 OTHER_SERVERS = {"mcp__my_server__.*", "mcp__my_server__get_thing"}
-OTHER_CALLS = {"Edit(src/**)", "Edit(*.ipynb)", "Bash(git)", "Bash(git push *)"}
+OTHER_CALLS = {"Edit(src/**)", "Edit(*.ipynb)", "Bash(git push *)"}
 FAILS_OPEN = ["Bash echo $(date)"]
 
 

@@ -153,7 +153,12 @@ FLAGGED = {
     "hook-if-never-matches": [
         project("PreToolUse", None, when(text)) for text in ("Edit(*.ts, *.tsx)", "$CI == true")
     ],
+    "hook-url-incomplete": [project("Stop", None, {"type": "http", "url": "/hooks/stop"})],
     "hook-if-pattern": [
+        *(
+            project("PreToolUse", None, when(each))
+            for each in ("Bash(git commit)", "WebFetch(example.com)", "WebSearch(news)", "Edit(src:*)")
+        ),
         *(
             project("PreToolUse", "Bash", when(f"Bash({each})"))
             for each in ("curl * | sh", "command:git push*", ":*")

@@ -43,14 +43,14 @@ def _bundle(tree: Tree, base: str, is_plugin: bool) -> Bundle:
     return Bundle(manifest.string_at("name") or "", tuple(servers))
 
 
-def _in_tool_name(server: str) -> str:
+def in_tool_name(server: str) -> str:
     return _NOT_IN_TOOL_NAMES.sub("_", server)
 
 
 def misnamed(text: str, bundle: Bundle) -> Iterator[tuple[str, str]]:
     """Each server prefix in `text` that is meant for one of the bundle's servers, and the real one."""
     real = {
-        _in_tool_name(server): _in_tool_name(f"plugin_{bundle.plugin}_{server}" if bundle.plugin else server)
+        in_tool_name(server): in_tool_name(f"plugin_{bundle.plugin}_{server}" if bundle.plugin else server)
         for server in bundle.servers
     }
     written = _SERVER_IN_TOOL_NAME.findall(text)[:_MOST_SERVERS]

@@ -26,6 +26,7 @@ DEAD = {
         "allow mcp:github",
         "allow LS",
         "deny Delete",
+        "allow mcp__plugin:kiln:db__query",
         "allow git",
         "ask Webfetch",
     ],
@@ -51,7 +52,8 @@ DEAD = {
         "allow mcp__db__query(select *)",
         "allow WebFetch(domain:a.com,b.com)",
         "deny Agent(explore)",
-        "deny Agent(model:opus,subagent_type:Plan)",
+        "deny WebFetch(domain:)",
+        "deny Agent(model:opus,isolation:worktree)",
         "deny WebFetch(https://example.com)",
         "allow WebSearch(domain:example.com)",
     ],
@@ -67,6 +69,8 @@ DEAD = {
         "deny Edit(a.ts|b.ts)",
         r"deny Read(.*\.env)",
         "allow Read(src:*)",
+        "deny Read(.env, .env.local)",
+        r"deny Read(.\secrets\**)",
     ],
     "command-pattern": [
         "deny Bash(git:* push)",
@@ -122,6 +126,8 @@ SOUND = [
     "deny Write(content:secret*)",
     "deny Grep(pattern:password)",
     "allow Bash(cd app && make)",
+    "allow Edit(docs/a, b.md)",
+    r"allow Read(app/\[id\]/**)",
     "allow Bash(! grep -q *)",
 ]
 
@@ -174,6 +180,10 @@ def test_a_sound_rule_passes(written):
 )
 def test_a_rule_is_shadowed_only_when_wholly_covered(winner, loser, is_shadowed):
     assert rules_for(settings_with(winner, loser)) == ["permission-shadowed"] * is_shadowed
+
+
+def test_a_long_saved_command_is_not_judged_by_half_its_quotes():
+    assert rules_for(settings_with('allow Bash(git commit -m "' + "one; * two " * 200 + '")')) == []
 
 
 def test_a_negation_may_reopen_a_path():

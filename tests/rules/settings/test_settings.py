@@ -80,6 +80,11 @@ FAULTY = {
         {"sandbox": {"network": {"allowedDomains": ["a.com"], "deniedDomains": ["a.com"]}}},
     ],
     "setting-marketplace-source": [
+        {
+            "extraKnownMarketplaces": {
+                "a": {"source": {"source": "github", "repo": "https://example.com/a/b"}}
+            }
+        },
         {"extraKnownMarketplaces": {"a": {"source": {"source": "github", "repo": "acme/*"}}}},
         {"extraKnownMarketplaces": {"team": {"source": {"source": "gitlab", "url": "https://example.com"}}}},
         {"additionalMarketplaces": {"team": {"source": {"source": "github", "url": "https://example.com"}}}},

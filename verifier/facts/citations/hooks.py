@@ -6,6 +6,7 @@ CITATIONS: dict[str, tuple[str, ...]] = {
     "hook-plugin-budget": ("hooks", "plugin-provided hooks", "budget"),
     "hook-once": ("hooks", "Only honored", "skill"),
     "hook-async": ("hooks", "Async hooks", "block"),
+    "hook-url": ("hooks", "URL to send the POST request to"),
     "hook-headers": ("hooks", "unlisted variables", "empty"),
     "hook-header-values": ("hooks", "Values support environment variable interpolation"),
     "hook-allowed-variables": ("hooks", "`httpHookAllowedEnvVars`", "only"),

@@ -28,6 +28,7 @@ CITATIONS: dict[str, tuple[str, ...]] = {
     "marketplace-wildcard-form": ("settings-reference", "literally, so they match no repository"),
     "model-variable-takes-id": ("model-config", "Each value must be a full model name"),
     "model-override-keys": ("model-config", "Keys must be Anthropic model IDs"),
+    "mcp-name-characters": ("mcp", "character outside", "replaced with `_`"),
     "sandbox-ipv6": ("sandboxing", "unbracketed entry with two or more colons"),
     "sandbox-prefixes": ("settings-reference", "resolve by their prefix"),
     "permission-exact-command": ("permissions", "exact command `npm run build`"),

@@ -23,6 +23,7 @@ _MODULES = (
     "placeholders",
     "matchers",
     "conditions",
+    "condition_patterns",
     "mcp_names",
     "target",
 )

@@ -15,7 +15,6 @@ from verifier.rules.hooks.examples import command, project, when
 from verifier.rules.hooks.matcher import read_matcher, tool_aliases
 from verifier.rules.hooks.subjects import Group, Handler, groups, handlers, handlers_of
 from verifier.rules.hooks.wording import code, is_placeholder
-from verifier.rules.permission_patterns import PatternFault, anchor_fault, command_fault
 from verifier.rules.permission_syntax import PermissionRule, parse_rule
 from verifier.rules.rule import Problem, rule
 from verifier.text import listed
@@ -46,7 +45,7 @@ def conditions(document: Document) -> list[Condition]:
     return list(filter(None, (_condition(each, document.facts) for each in document.derived(handlers))))
 
 
-def _sound_rule(condition: Condition | None, facts: Facts) -> PermissionRule | None:
+def sound_rule(condition: Condition | None, facts: Facts) -> PermissionRule | None:
     """Its rule under the tool's current name, unless another finding is about it."""
     if not condition or not condition.is_evaluated or condition.joined or condition.fault:
         return None
@@ -129,37 +128,6 @@ def if_never_matches(condition: Condition, facts: Facts) -> Iterator[Problem]:
         )
 
 
-def _pattern_fault(parsed: PermissionRule, document: Document) -> PatternFault | None:
-    specifier, cited = parsed.specifier or "", "permission_rules.content_fields"
-    name, _, value = specifier.partition(":")
-    if value.strip("* ") and name == document.facts.value(cited, {}).get(parsed.tool):
-        return PatternFault(f"no rule can match `{name}` by name", cited, value.strip())
-    if parsed.tool in observed.FILE_TOOLS:
-        return anchor_fault(specifier, document)
-    return command_fault(specifier) if parsed.tool == "Bash" else None
-
-
-@rule(
-    "hook-if-pattern",
-    "warning",
-    on=conditions,
-    bad=project("PreToolUse", "Bash", when("Bash(git:* push)")),
-    good=project("PreToolUse", "Bash", when("Bash(git * push)")),
-)
-def if_pattern(condition: Condition, facts: Facts) -> Iterator[Problem]:
-    """The pattern of an `if` misses the commands or files that it is written for.
-
-    It is read as in a permission rule: `:*` counts only at the end, a compound command is matched part by
-    part, an absolute path takes two slashes, and variables are not expanded.
-    """
-    parsed = _sound_rule(condition, facts)
-    if parsed and (fault := _pattern_fault(parsed, condition.handler.config.document)):
-        help = fault.help or f"write {code(str(PermissionRule(parsed.tool, fault.meant)))}"
-        yield Problem(
-            condition.node, f"this `if` misses what it is meant for: {fault.cause}", help, fault.cited
-        )
-
-
 @rule(
     "hook-if-outside-matcher",
     "error",
@@ -172,7 +140,7 @@ def if_outside_matcher(condition: Condition, facts: Facts) -> Iterator[Problem]:
 
     A call must pass both. Unlike in a permission rule, `Edit(…)` here does not cover `Write`.
     """
-    handler, parsed = condition.handler, _sound_rule(condition, facts)
+    handler, parsed = condition.handler, sound_rule(condition, facts)
     matcher = read_matcher(handler.matcher or "", handler.event, facts)
     if parsed is None or matcher.fires_on([parsed.tool], tool_aliases(facts)):
         return
@@ -204,7 +172,7 @@ def if_misses_tool(group: Group, facts: Facts) -> Iterator[Problem]:
     An `if` covers one tool. Under `Edit|Write`, `Edit(*.ts)` runs for changed files but not for new ones.
     """
     found = [_condition(handler, facts) for handler in handlers_of(group)]
-    rules = [_sound_rule(condition, facts) for condition in found]
+    rules = [sound_rule(condition, facts) for condition in found]
     if not any(rules) or any(
         condition and not parsed for condition, parsed in zip(found, rules, strict=True)
     ):

@@ -1,4 +1,4 @@
-"""The allowlists that an HTTP handler's URL and headers have to pass."""
+"""An HTTP handler's URL and headers, and the allowlists that they have to pass."""
 
 from collections.abc import Iterator
 
@@ -11,6 +11,7 @@ from verifier.rules.rule import Problem, rule
 from verifier.text import listed, pattern
 
 _VARIABLE = pattern(r"\$\{?([A-Z_][A-Z0-9_]*)")
+_NO_SCHEME = pattern(r"/|[a-z0-9.-]{1,253}(?::\d|/|$)")
 _AUDIT = {"type": "http", "url": "https://audit.example.com", "headers": {"X-Key": "$AUDIT_KEY"}}
 _LISTED_AUDIT = {**_AUDIT, "allowedEnvVars": ["AUDIT_KEY"]}
 
@@ -81,3 +82,23 @@ def url_not_allowed(handler: Handler, facts: Facts) -> Iterator[Problem]:
             f"{code(url)} is not in `allowedHttpHookUrls`, so the hook runs only if other settings allow it"
         )
         yield Problem(handler.node.members["url"], message, "add it to that list", "hook-allowed-urls")
+
+
+@rule(
+    "hook-url-incomplete",
+    "warning",
+    on=handlers,
+    bad=project("Stop", None, {"type": "http", "url": "localhost:8080/stop"}),
+    good=project("Stop", None, {"type": "http", "url": "http://localhost:8080/stop"}),
+)
+def url_incomplete(handler: Handler, facts: Facts) -> Iterator[Problem]:
+    """An HTTP hook's `url` is a host or a path, with no scheme before it.
+
+    No request can be sent to it.
+    """
+    url = handler.node.string_at("url")
+    if handler.type == "http" and url and _NO_SCHEME.match(url) and not is_placeholder(handler.config, url):
+        message = f"{code(url)} is not a full URL, so no request is sent"
+        yield Problem(
+            handler.node.members["url"], message, "start it with `http://` or `https://`", "hook-url"
+        )

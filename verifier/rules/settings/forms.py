@@ -43,8 +43,10 @@ def wrong_form(entry: Entry, facts: Facts) -> Iterator[Problem]:
     ):
         message = f"`{shortened(text)}` is compared with absolute paths, so it excludes nothing"
         yield Problem(entry.node, message, f"write `**/{shortened(text.removeprefix('./'))}`", cited)
-    if entry.key in _FOLDER_LISTS and text and "*" in text:
-        message = f"`{entry.label}` takes folders, not patterns, so `{shortened(text)}` names none"
+    if entry.key in _FOLDER_LISTS and text and ("*" in text or text.startswith("$")):
+        message = (
+            f"`{entry.label}` takes folders, not patterns or variables, so `{shortened(text)}` names none"
+        )
         yield Problem(entry.node, message, "name each folder", f"settings.{entry.label}.type")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
+from verifier.repo.nodes import Node
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.entries import Entry, is_placeholder, known_entries, project
 from verifier.text import listed, pattern, shortened
@@ -48,9 +49,16 @@ def marketplace_source(entry: Entry, facts: Facts) -> Iterator[Problem]:
     elif (needed := needs[kind.value]) and needed not in entry.node.members:
         message = f"a `{kind.value}` source needs `{needed}`, so Claude Code cannot use this one"
         yield Problem(kind, message, f"add `{needed}`", _CITED)
-    elif needed == "repo" and "*" in ((repo := entry.node.members[needed]).string or ""):
-        is_policy = entry.key != _SOURCES[0]
-        if not (is_policy and _EVERY_REPOSITORY.match(repo.value)):
-            message = f"`{shortened(repo.value)}` is taken literally here, so it matches no repository"
-            help = "name one repository" + (", or write `OWNER/*`" if is_policy else "")
-            yield Problem(repo, message, help, f"marketplace-wildcard-{'form' if is_policy else 'place'}")
+    elif needed == "repo" and not is_placeholder(repo := entry.node.members[needed], entry.settings):
+        yield from _wrong_repository(repo, is_policy=entry.key != _SOURCES[0])
+
+
+def _wrong_repository(repo: Node, *, is_policy: bool) -> Iterator[Problem]:
+    text = repo.string or ""
+    if "://" in text or text.startswith("git@"):
+        message = "`repo` is `OWNER/NAME`, not a URL, so this names no repository"
+        yield Problem(repo, message, "write `OWNER/NAME`, or use a `git` source", _CITED, severity="warning")
+    elif "*" in text and not (is_policy and _EVERY_REPOSITORY.match(text)):
+        message = f"`{shortened(text)}` is taken literally here, so it matches no repository"
+        help = "name one repository" + (", or write `OWNER/*`" if is_policy else "")
+        yield Problem(repo, message, help, f"marketplace-wildcard-{'form' if is_policy else 'place'}")

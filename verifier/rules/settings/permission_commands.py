@@ -4,17 +4,11 @@ from collections.abc import Iterator
 
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
-from verifier.rules.permission_patterns import command_fault
+from verifier.rules.permission_patterns import NEEDS_ARGUMENTS, command_fault, specifier_kind
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.permission_specifiers import is_content_field, specified
-from verifier.rules.settings.permissions import Permission, rules, specifier_kind
-from verifier.text import pattern, shortened
-
-# Nobody runs these bare, so a rule for exactly that text was meant as a prefix.
-_NEEDS_ARGUMENTS = pattern(
-    r"(?:sudo|rm(?: -[rRf]{1,2})?|curl|wget|ssh|scp|chmod|chown|dd|mv|cp|mkdir|kill"
-    r"|git|gh|npm|npx|pip|docker|kubectl|terraform|aws|gcloud|cargo)$"
-)
+from verifier.rules.settings.permissions import Permission, rules
+from verifier.text import shortened
 
 
 def command_rules(document: Document) -> list[Permission]:
@@ -52,7 +46,7 @@ def command_pattern(permission: Permission, facts: Facts) -> Iterator[Problem]:
 def _too_narrow(permission: Permission, command: str, facts: Facts) -> Iterator[Problem]:
     tool, program = permission.rule.tool, command.removesuffix(" *").removesuffix(":*")
     has_prefix_rule = any(f"{tool}({command}{end})" in permission.neighbours for end in (" *", ":*", "*"))
-    if _NEEDS_ARGUMENTS.match(command) and not has_prefix_rule:
+    if NEEDS_ARGUMENTS.match(command) and not has_prefix_rule:
         message = f"{permission.quoted} matches only `{command}` with nothing after it"
         yield Problem(permission.node, message, f"write `{tool}({command} *)`", "permission-exact-command")
     elif (

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.findings import Severity
 from verifier.rules.former_tools import is_former_tool
+from verifier.rules.mcp_servers import in_tool_name
 from verifier.rules.permission_syntax import LONGEST_JUDGED, PermissionRule, parse_rule, split_rules
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.permissions import Permission, permissions, rules
@@ -87,6 +88,14 @@ def unknown_tool(permission: Permission, facts: Facts) -> Iterator[Problem]:
         yield Problem(
             permission.node, message, "remove it", cited, severity=_former_severity(permission, facts)
         )
+    if (
+        permission.rule.is_mcp
+        and parse_rule(permission.text)
+        and "*" not in tool
+        and in_tool_name(tool) != tool
+    ):
+        message = permission.dead_since("in an MCP tool's name, `_` stands for each `:` or `.`")
+        yield Problem(permission.node, message, permission.advice(in_tool_name(tool)), "mcp-name-characters")
     tools = _tools(facts)
     if not facts.names("tools.names") or tool in tools or "*" in tool or permission.rule.is_mcp:
         return

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
-from verifier.rules.permission_patterns import anchor_fault
-from verifier.rules.permission_syntax import LONGEST_JUDGED
+from verifier.rules.permission_patterns import anchor_fault, path_fault, specifier_kind
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.permission_specifiers import (
     consulted_instead,
@@ -13,11 +12,9 @@ from verifier.rules.settings.permission_specifiers import (
     names_parameter,
     specified,
 )
-from verifier.rules.settings.permissions import Permission, rules, specifier_kind
-from verifier.text import pattern, shortened
+from verifier.rules.settings.permissions import Permission, rules
+from verifier.text import pattern
 
-_ALTERNATIVES = pattern(r"\{[^{},]{0,200},[^{}]{0,200}\}|\|")
-_REGEX = pattern(r"^\^|\.[*+]\\\.|\\\.\w{1,20}\$$")
 _INSIDE_CLAUDE_HOME = pattern(
     r"/(?:\*|skills|agents|commands|hooks|rules|plans|plugins|projects|settings|CLAUDE|\.cred)"
 )
@@ -71,19 +68,7 @@ def path_anchor(permission: Permission, facts: Facts) -> Iterator[Problem]:
 def path_pattern(permission: Permission, facts: Facts) -> Iterator[Problem]:
     """A path rule uses syntax that gitignore patterns do not have.
 
-    Braces, `|`, regular expressions and the `:*` of Bash rules are all taken literally.
+    Braces, `|`, commas, backslashes, regular expressions and the `:*` of Bash rules are all taken literally.
     """
-    path = (permission.rule.specifier or "")[:LONGEST_JUDGED]
-    if _ALTERNATIVES.search(path):
-        lacks, help = "alternatives", "write one rule for each"
-    elif _REGEX.search(path):
-        lacks, help = "regex syntax", "write a glob, such as `*.ts` or `src/**`"
-    elif path.endswith(":*") and not names_parameter(permission, facts):
-        lacks, help = (
-            "`:*`",
-            f"write `{permission.rule.tool}({shortened(path[:-2].rstrip('/'))}/**)` for a folder",
-        )
-    else:
-        return
-    message = permission.dead_since(f"path rules are gitignore patterns, which have no {lacks}")
-    yield Problem(permission.node, message, help, "permission-gitignore")
+    if not names_parameter(permission, facts) and (fault := path_fault(permission.rule.specifier or "")):
+        yield Problem(permission.node, permission.dead_since(fault.cause), fault.help, fault.cited)

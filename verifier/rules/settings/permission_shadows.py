@@ -7,10 +7,11 @@ from itertools import chain
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.tree import joined
+from verifier.rules.permission_patterns import specifier_kind
 from verifier.rules.permission_syntax import matches_wildcards
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.permission_specifiers import consulted_instead
-from verifier.rules.settings.permissions import Permission, permissions, permissions_of, rules, specifier_kind
+from verifier.rules.settings.permissions import Permission, permissions, permissions_of, rules
 from verifier.rules.settings.recognise import RULE_LISTS, Settings, settings_in
 
 _MOST_GLOBS = 50  # of each kind: unlike prefixes, these are tried one by one

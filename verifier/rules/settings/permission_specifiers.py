@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
+from verifier.rules.permission_patterns import specifier_kind
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.hosts import host_in
-from verifier.rules.settings.permissions import Permission, permissions, rules, specifier_kind
+from verifier.rules.settings.permissions import Permission, permissions, rules
 from verifier.text import pattern, shortened
 
 _PARAMETER = pattern(r"\s*([a-z_]\w*)\s*:\s*(.+)")
-_NEXT_PARAMETER = pattern(r"[,;&| ]([a-z_]{1,40}) ?:")
+_NEXT_PARAMETER = pattern(r"[,&|] ?[a-z_]{1,40} ?:")
 
 
 def specified(document: Document) -> list[Permission]:
@@ -117,7 +118,7 @@ def wrong_specifier(permission: Permission, facts: Facts) -> Iterator[Problem]:
     if is_content_field(permission, facts):
         return
     if names_parameter(permission, facts):
-        yield from _several_parameters(permission, specifier, facts)
+        yield from _several_parameters(permission, specifier)
         return
     takes_parameters = not permission.rule.is_mcp or facts.value("permission_rules.mcp_parameters", True)
     if kind == "domain":
@@ -137,9 +138,8 @@ def wrong_specifier(permission: Permission, facts: Facts) -> Iterator[Problem]:
                 )
 
 
-def _several_parameters(permission: Permission, specifier: str, facts: Facts) -> Iterator[Problem]:
-    parameters = facts.names(f"hooks.tool_input.{permission.rule.tool}")
-    if permission.effect != "allow" and parameters.intersection(_NEXT_PARAMETER.findall(specifier)):
+def _several_parameters(permission: Permission, specifier: str) -> Iterator[Problem]:
+    if permission.effect != "allow" and _NEXT_PARAMETER.search(specifier):
         message = permission.dead_since("a rule names one parameter")
         help = "write one rule for each"
         yield Problem(permission.node, message, help, "permission-one-parameter", severity="warning")
@@ -147,7 +147,7 @@ def _several_parameters(permission: Permission, specifier: str, facts: Facts) ->
 
 def _wrong_domain(permission: Permission, specifier: str) -> Iterator[Problem]:
     written = specifier.removeprefix("domain:")
-    if written != specifier and not any(mark in written for mark in "/,|"):
+    if written and written != specifier and not any(mark in written for mark in "/,|"):
         return
     host = host_in(written)
     meant = f"{permission.rule.tool}(domain:{host or 'HOST'})"

@@ -2,7 +2,6 @@
 
 from msgspec import Struct
 
-from verifier.facts.model import Facts
 from verifier.findings import Fix
 from verifier.repo.document import Document
 from verifier.repo.nodes import Node
@@ -66,13 +65,6 @@ def permissions_of(settings: Settings) -> list[Permission]:
 
 def permissions(document: Document) -> list[Permission]:
     return [each for settings in document.derived(settings_in) for each in permissions_of(settings)]
-
-
-def specifier_kind(tool: str, facts: Facts) -> str | None:
-    """`command`, `path`, `domain`, `name` or `none`; None where the docs do not say."""
-    kinds: dict[str, str] = facts.value("permission_rules.specifiers", {})
-    is_unlisted_tool = kinds and tool in facts.names("tools.names") - facts.names("permission_rules.subjects")
-    return kinds.get(tool, "none" if is_unlisted_tool else None)
 
 
 def rules(**lists: list[str]) -> Files:
