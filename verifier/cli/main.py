@@ -39,9 +39,9 @@ class Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         members = vars(import_module(f"verifier.cli.{COMMANDS[cmd_name]}")).values()
-        return next(
-            member for member in members if isinstance(member, click.Command) and member.name == cmd_name
-        )
+        command = next(each for each in members if isinstance(each, click.Command) and each.name == cmd_name)
+        command.short_help = command.get_short_help_str(limit=200)  # wrapped, where click would cut it off
+        return command
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
