@@ -5,6 +5,7 @@ import hashlib
 import os
 import stat
 import time
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -40,21 +41,25 @@ class Signatures:
 
     def of(self, path: str) -> int:
         if path not in self._known:
-            self._known[path] = (
-                self._of_tree(path) if path in (THE_LISTING, EVERY_FILE) else self._of_file(path)
-            )
+            self._known[path] = self._of_many(path) if path.startswith("/") else self._of_file(path)
         return self._known[path]
 
     def still_hold(self, entry: Entry) -> bool:
         return all(old == self.of(path) != _UNSETTLED for path, old in entry.rests_on.items())
 
-    def _of_tree(self, what: str) -> int:
-        files = self._tree.files
-        names = int.from_bytes(_digest("\0".join(files).encode())[:7])
+    def _of_many(self, what: str) -> int:
         if what == THE_LISTING:
-            return names
-        contents = tuple(map(self.of, files))
-        return _UNSETTLED if _UNSETTLED in contents else hash((names, contents))
+            return int.from_bytes(_digest("\0".join(self._tree.files).encode())[:7])
+        suffix = what.removeprefix(EVERY_FILE)
+        contents = tuple(self.of(path) for path in self._by_suffix.get(suffix, ()))
+        return _UNSETTLED if _UNSETTLED in contents else hash(contents)
+
+    @cached_property
+    def _by_suffix(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for path in self._tree.files:
+            paths.setdefault(os.path.splitext(path)[1], []).append(path)
+        return paths
 
     def _of_file(self, path: str) -> int:
         status = self._tree.status(path)

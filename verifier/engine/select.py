@@ -9,7 +9,7 @@ from msgspec import Struct
 from verifier.errors import UsageError
 from verifier.repo.document import JSON, MARKDOWN, PLAIN_TEXT, suffix_of
 from verifier.repo.listing import find_root, list_files
-from verifier.repo.tree import Tree
+from verifier.repo.tree import Tree, joined
 from verifier.settings import Settings, load_settings, path_matcher
 
 _CODE = (
@@ -50,6 +50,7 @@ def _add(selection: Selection, path: Path) -> None:
         found = [relative]
     else:
         selection.is_whole |= relative == "."
-        listed = tree.files if relative == "." else list_files(tree.root, relative)
+        is_listed_anyway = relative == "." and not tree.is_home("")
+        listed = tree.files if is_listed_anyway else list_files(tree.root, joined("", relative))
         found = [file for file in listed if suffix_of(file) in CHECKED_SUFFIXES]
     selection.files += [file for file in found if not excluded(file)]

@@ -13,9 +13,9 @@ from verifier.repo.source import Source, Unreadable
 
 MAX_FILE_BYTES = 8 * 2**20
 _DEEPEST = 100
-# Two entries of `Tree.consulted` that no file can be named.
+# Entries of `Tree.consulted` that no file can be named: all names, and all files of one suffix.
 THE_LISTING = "/names"
-EVERY_FILE = "/contents"
+EVERY_FILE = "/*"
 
 T = TypeVar("T")
 
@@ -32,6 +32,7 @@ class Tree:
         self.consulted: set[str] = set()
         self._prefix = os.path.join(os.path.realpath(root), "")
         self._real = {"": os.path.realpath(root)}
+        self._home = os.path.realpath(os.path.expanduser("~"))
         self._statuses: dict[str, os.stat_result | None] = {}
         self._shared: dict[Hashable, tuple[Any, set[str]]] = {}
 
@@ -43,7 +44,12 @@ class Tree:
 
     @cached_property
     def _files(self) -> list[str]:
-        return list_files(self.root)
+        # Of a home folder, which may hold millions of files, only the user's own config counts.
+        return list_files(self.root, ".claude" if self.is_home("") else "")
+
+    def is_home(self, folder: str) -> bool:
+        """Whether `.claude` in `folder` is the user's own, and not a project's."""
+        return self.real(folder) == self._home
 
     def exists(self, path: str) -> bool:
         """Whether there is a file or folder of that name; a link that leads outside counts as one."""
@@ -60,9 +66,9 @@ class Tree:
         return self.shared(_readable, path)
 
     def every_source(self, wanted: Callable[[str], bool]) -> Iterator[Source]:
-        """The readable files whose path is `wanted`. Costly: any edit outdates what was made of it."""
-        self.consulted.add(EVERY_FILE)
-        for path in filter(wanted, self._files):
+        """The readable files whose path is `wanted`. Costly: an edit of any outdates what was made."""
+        for path in filter(wanted, self.files):
+            self.consulted.add(EVERY_FILE + os.path.splitext(path)[1])
             try:
                 yield self.read(path)
             except Unreadable:
