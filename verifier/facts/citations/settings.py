@@ -7,7 +7,6 @@ CITATIONS: dict[str, tuple[str, ...]] = {
     "sandbox-path-prefixes": ("settings-reference", "single-slash"),
     "settings-alias-ignored": ("settings-reference", "both spellings", "alias"),
     "env-wins-over-setting": ("env-vars", "reads the variable first"),
-    "env-plain-text": ("settings-reference", "plain text in the settings file"),
     "sandbox-write-wildcards": ("settings-reference", "Linux and WSL2", "`*`, `?`"),
     "sandbox-mask-fields": ("settings-reference", "ignores the `mask` fields"),
     "permission-rule-form": ("permissions", "`Tool(specifier)`", "format"),

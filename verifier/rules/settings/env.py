@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
+from verifier.findings import Evidence
 from verifier.repo.document import Document
 from verifier.repo.tree import Tree
 from verifier.rules.rule import Problem, rule
@@ -220,7 +221,7 @@ def not_expanded(entry: Entry, facts: Facts) -> Iterator[Problem]:
     """A value under `env` refers to another variable, which is not expanded.
 
     Users report that processes get the text as it stands, so a `PATH` built on `${PATH}` loses every system
-    folder. The docs call the values plain text. In a template, only references such as `$HOME` are reported.
+    folder. The docs do not say. In a template, only references such as `$HOME` are reported.
     """
     reference = _REFERENCE if entry.settings.is_loaded else _SYSTEM_REFERENCE
     if (found := reference.search(entry.text or "")) and not _EXPANDED_LATER.search(entry.name):
@@ -228,5 +229,5 @@ def not_expanded(entry: Entry, facts: Facts) -> Iterator[Problem]:
             entry.node,
             f"`{found[0]}` is not expanded under `env`: processes get it as written",
             "write the value out, or export it from a `SessionStart` hook through `CLAUDE_ENV_FILE`",
-            "env-plain-text",
+            url=Evidence.of(facts.get("settings.env.type")).url,
         )
