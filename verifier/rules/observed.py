@@ -43,6 +43,8 @@ LOSSES: dict[Fault, Loss] = {
     "dead hook": Loss(),  # a matcher or an `if` that matches nothing, or a missing script
 }
 GUARD_EVENT = "PreToolUse"
+# Hooks have had no terminal since this release. Only the changelog says so.
+HOOKS_DETACHED_IN = "2.1.139"
 
 # A matcher or an `if` that names the old tool still fires for the new one.
 TOOL_ALIASES = {"Task": "Agent"}

@@ -35,7 +35,7 @@ def test_the_newest_copy():
         "marketplace.entry",
         "mcp",
     )
-    assert [len(values[f"{prefix}.fields"]) for prefix in sets] == [20, 16, 1, 4, 25, 11, 22, 10]
+    assert [len(values[f"{prefix}.fields"]) for prefix in sets] == [20, 16, 1, 4, 25, 11, 30, 10]
     expected = {
         "skills.field.user-invocable.default": True,
         "skills.field.agent.needs": "context: fork",

@@ -187,3 +187,32 @@ def test_rules_with_a_table_of_their_own():
 
 def test_pages_that_say_nothing_give_nothing():
     assert read({"skills": "# Skills\n", "mcp": '# MCP\n\n```json\n{"mcpServers": [1]}\n```\n'}) == {}
+
+
+def test_an_entry_takes_a_manifests_fields_whichever_its_table_repeats():
+    manifest = "# Manifest\n\n" + table(
+        "Field | Type | Use", "`homepage` | String | A link", "`keywords` | Array | Some tags"
+    )
+    rows = ["`name` | string | Its id", "`source` | string | Its place", "`strict` | boolean | Who rules"]
+    long, short = (
+        read({"manifest": manifest, "market": "# Market\n\n" + table("Field | Type | Use", *rows, *more)})
+        for more in (["`homepage` | string | A link"], [])
+    )
+    assert long == short
+    assert short["marketplace.entry.fields"] == ["homepage", "keywords", "name", "source", "strict"]
+
+
+def test_sources_whose_optional_fields_are_named_in_prose():
+    page = "# Market\n\n" + table(
+        "Type | Fields | Notes",
+        "`github` | `repo`, `ref` | A repository",
+        "`url` | `url`, `path`, `ref` | A folder of one",
+        "`npm` | `package`, `version` | A package",
+    )
+    page += "\nBoth `ref` and `sha` are optional.\n\n* `mode`: `copy` or `link`\n"
+    expected = {
+        "marketplace.source.url.required": ["path", "url"],
+        "marketplace.source.npm.required": ["package"],
+        "marketplace.source.command.field.mode.values": ["copy", "link"],
+    }
+    assert picked(read({"market": page}), expected) == expected

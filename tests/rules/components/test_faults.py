@@ -36,6 +36,8 @@ def remote(**source):
     return marketplace({"source": source})
 
 
+SERVERS = {"mcpServers": {"tickets": {"command": "tickets"}}}
+
 # Each case: the files, and text on the line that the finding must point at.
 FAULTS = {
     "component-field-unknown": [
@@ -76,6 +78,7 @@ FAULTS = {
         (plugin(agents=["./team/a.md"]) | agent("allowedTools: Read", path="team/a.md"), "allowedTools"),
     ],
     "component-field-missing": [
+        (plugin() | json_file(".lsp.json", {"lspServers": {"go": GOPLS}}), "lspServers"),
         ({".claude/agents/a.md": "---\ndescription: Reviews\ntools: Read\n---\nGo.\n"}, "description"),
         ({".claude/agents/a.md": "---\nname: a\ndescription:\n---\nGo.\n"}, "name"),
         (json_file(".claude-plugin/plugin.json", {"version": "1.0.0"}), "{"),
@@ -106,6 +109,7 @@ FAULTS = {
         (server(command="tickets", timeout="60s"), "timeout"),
     ],
     "component-field-value": [
+        (remote(source="command", command="where", mode="mount"), "mount"),
         (agent("permissionMode: accept-edits"), "accept"),
         (agent("memory: global"), "global"),
         (agent("memory: true"), "memory"),
@@ -206,6 +210,7 @@ FAULTS = {
         ({"api/CLAUDE.md": "@README.md\n", "README.md": ""}, "@README"),
     ],
     "plugin-path-invalid": [
+        (plugin(skills=[{"path": "./notes"}]), "{"),
         (plugin("p/", skills="../shared") | skill(folder="shared/a"), "shared"),
         (plugin(commands=["./commands/absent.md"]), "absent"),
         (plugin(mcpServers="${CLAUDE_PLUGIN_ROOT}/servers.json"), "servers.json"),
@@ -221,6 +226,7 @@ FAULTS = {
         (plugin(commands="./more") | command("", "more/a.md") | command("", "commands/b.md"), "commands")
     ],
     "plugin-name-invalid": [
+        (marketplace({}, name="official-claude-tools"), "official"),
         (marketplace(name="claude-code-plugins"), "claude-code"),
         (marketplace({"name": "My Tools"}), "My Tools"),
         (plugin(userConfig={"api-token": OPTION}), "api-token"),
@@ -233,6 +239,7 @@ FAULTS = {
         )
     ],
     "marketplace-source-invalid": [
+        (remote(source="command", command="where", timeout=30000), "timeout"),
         (marketplace({"source": "plugins/tools"}) | plugin("plugins/tools/"), "plugins/tools"),
         (marketplace({"source": "tools"}) | plugin("tools/"), "source"),
         (marketplace({"source": "../plugins/tools"}) | plugin("plugins/tools/"), "../"),
@@ -282,6 +289,9 @@ FAULTS = {
         (server(command="${CLAUDE_PLUGIN_ROOT}/a"), "PLUGIN_ROOT"),
     ],
     "mcp-value-ineffective": [
+        (server(command="tickets", env={"TOKEN": "$(pass show tickets)"}), "TOKEN"),
+        (server(type="http", url=URL, oauth={"scopes": ["read"]}), "scopes"),
+        (server(type="http", url=URL, oauth={"authServerMetadataUrl": "http://a.example"}), "authServer"),
         (server(command="tickets", env={"TOKEN": "abc\n"}), "TOKEN"),
         (server(command="tickets", env={"PORT": 80}), "PORT"),
         (server(command="tickets", disabled=True), "disabled"),
@@ -290,6 +300,8 @@ FAULTS = {
     ],
     "mcp-plugin-path": [(plugin() | server(command="node", args=["${CLAUDE_PLUGIN_ROOT}/a.js"]), "a.js")],
     "file-never-read": [
+        (plugin() | json_file("mcp.json", SERVERS), "{"),
+        (plugin() | json_file("hooks.json", HOOKS), "{"),
         ({".claude/skills/release-notes.md": DESCRIBED}, "---"),
         ({".claude/skills/release-notes/skill.md": DESCRIBED}, "---"),
         ({".claude/skills/notes/notes.md": DESCRIBED}, "---"),
@@ -315,6 +327,9 @@ FAULTS = {
 }
 
 SOUND = [
+    plugin() | json_file("mcp.json", SERVERS) | json_file(".cursor-plugin/plugin.json", {"name": "tools"}),
+    marketplace({}, name="acme-claude-plugins"),
+    remote(source="command", command="where", timeout=600, mode="link"),
     skill("version: 1.0.0\nauthor: Ada\ntags: [a]\norigin: ours\ncategory: docs\ndescription_fr: Notes"),
     skill("argument-hint: [tag] [format]\nwhen_to_use: Triggers include: a, b"),
     skill("allowed-tools: Bash(git add *) Bash(git commit:*), Read mcp__tickets__* Task Skill(notes)"),

@@ -1,6 +1,9 @@
 CITATIONS: dict[str, tuple[str, ...]] = {
     "script-cannot-start": ("hooks", "script path doesn't exist"),
     "script-folder": ("hooks", "Handlers run in the current directory"),
+    "script-bash-response": ("hooks", "`Bash` returns an object with"),
+    "script-env-file": ("hooks", "write `export` statements to `CLAUDE_ENV_FILE`"),
+    "script-skill-folder": ("skills", "substitutes `${CLAUDE_SKILL_DIR}`", "two places"),
     "script-stdin": ("hooks", "Command hooks receive JSON", "stdin"),
     "script-no-telemetry": ("hooks", "removes `OTEL_*`"),
     "script-absolute-path": ("hooks", "`tool_input.file_path` is always absolute"),

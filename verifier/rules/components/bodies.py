@@ -18,6 +18,7 @@ from verifier.text import closest, pattern, shortened
 
 _GLUED_COMMAND = pattern(r"!`(?<=[=:(\"']!`)[a-z][^`\n]{1,300}`")
 _PATH_VARIABLE = pattern(r"(\$\{?(CLAUDE_(?:PLUGIN|SKILL)_[A-Z]{1,30})\}?)\"?/\w")
+_FOREIGN_ARGUMENTS = pattern(r"\{\{ ?(?:args|arguments|ARGUMENTS) ?\}\}")
 _HINT = pattern(r"\nargument-hint:(.{1,300})")
 _SLOT = pattern(r"\[[^\[\]]*\]|<[^<>]*>")
 _INDEXED = pattern(r"\$(?<!\\\$)([1-9])(?![\w}]|[.,]\d)")
@@ -88,6 +89,22 @@ def unexpanded_variable(part: Part, facts: Facts) -> Iterator[Problem]:
             message = f"Claude Code replaces a variable only in braces, {stays}"
             fix = part.rewrite(at, f"${{{name}}}", wakes_command=True)
             yield part.problem(at, message, f"write `${{{name}}}`", "skills.variables", fix=fix)
+
+
+@rule(
+    "skill-arguments-unexpanded",
+    "warning",
+    on=bodies,
+    bad=examples.skill(body="Draft the notes for {{args}}."),
+    good=examples.skill(body="Draft the notes for $ARGUMENTS."),
+)
+def foreign_arguments(part: Part, facts: Facts) -> Iterator[Problem]:
+    """A skill or command names its arguments in another tool's way, so the placeholder stays as text."""
+    document = part.document
+    found = _FOREIGN_ARGUMENTS.search(document.text, _body_start(document))
+    if found and "$ARGUMENTS" not in document.text and not is_in_code(document, found.start()):
+        message = f"Claude Code does not replace `{found[0]}`, and only appends the arguments at the end"
+        yield part.problem(Span(*found.span()), message, "write `$ARGUMENTS`", "skills.variables")
 
 
 def _body_start(document: Document) -> int:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.rules.components import examples
 from verifier.rules.components.part import Part, folded, with_article
-from verifier.rules.components.schema import RUNS_COMMANDS, outcome, parts
-from verifier.rules.components.spelling import known_fields, meant_field, owner_of
+from verifier.rules.components.schema import RUNS_COMMANDS, Field, outcome, parts
+from verifier.rules.components.spelling import meant_field, owner_of
 from verifier.rules.rule import Problem, rule
 from verifier.text import listed, shortened
 
@@ -33,7 +33,7 @@ def unknown_field(part: Part, facts: Facts) -> Iterator[Problem]:
     Skills spell their fields with hyphens and subagents in camel case, and each kind ignores the
     fields of the other. Keys of your own, such as `version` or `author`, are left alone.
     """
-    known, fact = known_fields(part, facts), f"{part.schema}.fields"
+    known = facts.names(fact := f"{part.schema}.fields")
     for name, node in part.node.members.items():
         if name in known or name.startswith(("//", "_", "$")):
             continue
@@ -85,9 +85,12 @@ def missing_field(part: Part, facts: Facts) -> Iterator[Problem]:
     elif missing:
         names = listed(sorted(missing), "or")
         message = f"this {part.noun} has no {names}, so {outcome(part)}"
-        yield part.problem(part.node.name_span, message, f"add {listed(sorted(missing))}", fact)
+        advice = f"add {listed(sorted(missing))}"
+        if part.name == "lspServers":
+            advice = "remove this wrapper: the file maps each server's name to its config"
+        yield part.problem(part.node.name_span, message, advice, fact, is_sure=part.name != "lspServers")
     for name, node in members.items() if not part.is_front_matter else ():
-        fact = f"{part.schema}.field.{name}.required"
+        fact = Field(part, name, node).key("required")
         if isinstance(node.value, dict) and (absent := sorted(facts.names(fact) - node.members.keys())):
             message = f"`{name}` has no {listed(absent, 'or')}, so {outcome(part)}"
             yield part.problem(node.name_span, message, f"add {listed(absent)}", fact)

@@ -45,8 +45,6 @@ def wrong_type(field: Field, facts: Facts) -> Iterator[Problem]:
 def _fits(field: Field, wanted: str, facts: Facts) -> bool:
     node = field.node
     if not field.part.is_front_matter:
-        if field.schema == "marketplace.entry":
-            wanted += facts.value(f"plugins.field.{field.name}.type", "")
         # Claude Code took a map of commands long before the docs said so.
         return node.type_name in wanted or (field.name, node.type_name) == ("commands", "object")
     if node.value is None:

@@ -86,7 +86,7 @@ def _plugin_file(document: Document, root: Node) -> Iterator[Part]:
         owner = Part(document, "", "", root, Role("plugin", "plugin", plugin), "loaded")
         within = document.path[len(plugin) :].lstrip("/")
         if within == ".lsp.json":
-            yield from _members(owner, root.get("lspServers") or root, "plugins.lsp", "LSP server")
+            yield from _members(owner, root, "plugins.lsp", "LSP server")
         elif within == "monitors/monitors.json":
             yield from _items(owner, root, "plugins.monitor", "monitor")
 

@@ -141,6 +141,10 @@ def _invalid_object(part: Part, source: Node, facts: Facts) -> Iterator[Problem]
             yield part.problem(
                 node, message, f"write {description}", f"marketplace.source.{kind.value}.fields"
             )
+        longest = facts.value(fact := f"marketplace.source.{kind.value}.field.{name}.maximum")
+        if longest and node.type_name == "number" and node.value > longest:
+            message = f"`{name}` is in seconds and at most {longest}, so the plugin cannot be installed"
+            yield part.problem(node, message, f"write {longest} or less", fact)
 
 
 @rule(
@@ -225,4 +229,6 @@ def blocked_dependency(entry: Entry, facts: Facts) -> Iterator[Problem]:
                 f"this plugin depends on one from `{shortened(other)}`, which Claude Code will not install"
             )
             advice = f"list `{shortened(other)}` in `{_ALLOWED}`"
-            yield part.problem((own or entry.node).name_span, message, advice, "marketplace.dependencies")
+            yield part.problem(
+                (own or entry.node).name_span, message, advice, f"marketplace.field.{_ALLOWED}.type"
+            )

@@ -18,6 +18,7 @@ _REFERENCE = pattern(r"\$\{([^{}]{1,200})\}|\$([A-Z][A-Z0-9]*_[A-Z0-9_]+|HOME|PW
 _EDITOR_VARIABLE = pattern(r"(?:env|input|localEnv):(?!-)(.+)|workspaceFolder\w*|userHome")
 _SHELLS = pattern(r"(?:^|/)(?:(?:ba|z|da|fi)?sh|cmd|pwsh|powershell|wsl|ssh|docker)(?:\.exe)?$")
 _COMMAND_LINE = pattern(r"[\w.-]+ +\S")
+_SUBSTITUTION = pattern(r"(?:^| )\$\([a-z][^()]{0,300}\)$")
 _BUILT = pattern(r"(?:^|/)(?:node_modules|dist|build|target|bin|\.?venv)/")
 
 Fault = tuple[Span | Node, str, str, str]
@@ -101,7 +102,7 @@ def ineffective_value(part: Part, facts: Facts) -> Iterator[Problem]:
     `command` is one program and no shell reads it. Stray whitespace is sent as written. Other
     clients' `disabled` does not stop a server.
     """
-    for fault in (*_ineffective_strings(part), *_ineffective_fields(part, facts)):
+    for fault in (*_ineffective_strings(part), *_ineffective_fields(part, facts), *_ineffective_oauth(part)):
         yield part.problem(*fault, by_absence=fault[3] == "mcp.fields")
 
 
@@ -111,6 +112,10 @@ def _ineffective_strings(part: Part) -> Iterator[Fault]:
         message = "`command` is the path of one program, and no program has this whole line as its name"
         yield command, message, "move the arguments to `args`", "mcp.command"
     for field, node in _values(part):
+        if field in ("env", "headers") and _SUBSTITUTION.search(node.value):
+            message = f"no shell reads `{field}`, so the server gets this command as text and not its output"
+            advice = "use `headersHelper`" if field == "headers" else "export the value, and write `${NAME}`"
+            yield node, message, advice, "mcp.expansion"
         if node.value != (trimmed := node.value.strip()) and trimmed and "\n" not in trimmed:
             message = f"this value in `{field}` starts or ends with whitespace, which Claude Code keeps"
             yield node, message, "remove the whitespace", "mcp.whitespace"
@@ -139,7 +144,17 @@ def _ineffective_fields(part: Part, facts: Facts) -> Iterator[Fault]:
     if is_local and (headers := members.get("headers")) and headers.members:
         message = "`headers` are for a remote server, so a local one never sees them"
         yield headers.name_span, message, "pass the values in `env`", "mcp.headers"
-    if kind == "ws" and (oauth := members.get("oauth")):
+
+
+def _ineffective_oauth(part: Part) -> Iterator[Fault]:
+    scopes, metadata = (part.node.get("oauth", name) for name in ("scopes", "authServerMetadataUrl"))
+    if scopes and scopes.items:
+        message = "`scopes` is one string and not a list, so Claude Code refuses this server"
+        yield scopes.name_span, message, "join the scopes with spaces", "mcp.oauth_scopes"
+    if metadata and (metadata.string or "").startswith("http://"):
+        message = "this address must use `https://`, so Claude Code refuses this server"
+        yield metadata, message, "write an `https://` address", "mcp.oauth_metadata"
+    if part.node.string_at("type") == "ws" and (oauth := part.node.get("oauth")):
         message = "a WebSocket server cannot use OAuth, so this has no effect"
         yield oauth.name_span, message, "send a token in `headers`", "mcp.ws_authentication"
 

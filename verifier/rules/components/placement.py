@@ -22,6 +22,10 @@ _GUESSED_SETTINGS = pattern(
     r"|(?:settings|config)(?:\.local)?\.(?:ya?ml|toml|jsonc)"
 )
 _SETTINGS_KEY = pattern(r"(?m)^\W{0,8}(?:permissions|hooks|allow|deny|env|allowedTools)\W")
+_OTHER_MANIFESTS = (
+    "plugin.json", ".plugin", ".cursor-plugin", ".codex-plugin", ".github/plugin", ".factory-plugin",
+    "gemini-extension.json", "POWER.md",
+)  # fmt: skip
 _AT_PLUGIN_ROOT = {"hooks.json": "hooks/hooks.json", "mcp.json": ".mcp.json"}
 
 
@@ -131,11 +135,20 @@ def _at_plugin_root(document: Document) -> Stray | None:
         message = "a `CLAUDE.md` at a plugin's root does not load for the plugin's users"
         return Stray(message, "put what they need into a skill", "plugins.no_memory")
     meant = _AT_PLUGIN_ROOT.get(name)
-    if meant and "CLAUDE_PLUGIN_ROOT" in document.text and is_plugin(folder, document.tree):
+    if meant and is_plugin(folder, document.tree) and _is_for_claude(document, folder):
         message = f"Claude Code looks for `{meant}` in a plugin, so this file does not load"
         is_only_one = not document.tree.exists(joined(folder, meant))
         return Stray(message, f"move it to `{meant}`", "plugins.layout") if is_only_one else None
     return None
+
+
+def _is_for_claude(document: Document, plugin: str) -> bool:
+    """Other agents do read these names at a plugin's root."""
+    if "CLAUDE_PLUGIN_ROOT" in document.text:
+        return True
+    is_shared = any(document.tree.exists(joined(plugin, each)) for each in _OTHER_MANIFESTS)
+    is_config = '"mcpServers"' in document.text or _has_events(document)
+    return is_config and not is_shared and "$schema" not in document.text
 
 
 def _by_name(document: Document) -> Stray | None:

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
+from verifier.repo.nodes import Node
 from verifier.repo.plugins import manifests_of, mcp_server_names
 from verifier.rules.components import examples
 from verifier.rules.components.manifests import with_schema
 from verifier.rules.components.part import Part, span_of, strings_in
+from verifier.rules.components.schema import Field
 from verifier.rules.rule import Problem, rule
 from verifier.text import closest, pattern, shortened
 
 _OPTION = pattern(r"\$\{user_config\.(\w+)\}")
 _IDENTIFIER = pattern(r"[A-Za-z_]\w*")
+_LOOKS_OFFICIAL = pattern(r"^official-(?:claude|anthropic)|^(?:claude|anthropic)-(?:official|plugins\b)")
 _TOKEN = {"token": {"type": "string", "title": "Token", "description": "An API token"}}
 
 
@@ -42,14 +45,20 @@ def invalid_name(part: Part, facts: Facts) -> Iterator[Problem]:
         if " " in node.string:
             message = f"the name of a {part.noun.split()[0]} cannot hold spaces, so Claude Code refuses it"
             advice = f"write `{shortened('-'.join(node.string.lower().split()))}`"
-            yield part.problem(node, message, advice, f"{part.schema}.field.name.type")
-        elif part.schema == "marketplace" and node.string in facts.names("marketplace.reserved_names"):
-            owner = part.node.get("owner")
-            if not owner or "anthropic" not in str(owner.plain()).lower():
-                message = (
-                    f"`{node.string}` is reserved for Anthropic, so Claude Code refuses this marketplace"
-                )
-                yield part.problem(node, message, "choose another name", "marketplace.reserved_names")
+            yield part.problem(node, message, advice, Field(part, "name", node).key("type"))
+        elif part.schema == "marketplace":
+            yield from _taken_name(part, node, facts)
+
+
+def _taken_name(part: Part, node: Node, facts: Facts) -> Iterator[Problem]:
+    reserved, owner = facts.names(fact := "marketplace.reserved_names"), part.node.get("owner")
+    is_anthropics = owner and "anthropic" in str(owner.plain()).lower()
+    is_listed = node.value in reserved
+    if reserved and not is_anthropics and (is_listed or _LOOKS_OFFICIAL.search(node.value.lower())):
+        fault = "is reserved" if is_listed else "passes for one of Anthropic's names"
+        message = f"`{shortened(node.value)}` {fault}, so Claude Code refuses this marketplace"
+        cited = fact if is_listed else "marketplace.impersonation"
+        yield part.problem(node, message, "choose another name", cited, is_sure=is_listed)
 
 
 def option_users(document: Document) -> list[Part]:

@@ -16,6 +16,7 @@ from verifier.rules.rule import Problem, rule
 from verifier.text import pattern, shortened
 
 _CAPITAL = pattern(r"[A-Z]")
+_MAY_BE_INLINE = ("hooks", "mcpServers", "lspServers", "monitors", "experimental.monitors")
 _AGENT = examples.agent(path="team/reviewer.md")
 
 
@@ -66,13 +67,16 @@ def invalid_path(paths: Paths, facts: Facts) -> Iterator[Problem]:
     copied when it is installed.
     """
     part, tree = paths.part, paths.part.document.tree
+    inline = next((item for item in paths.node.items if item.members), None)
+    if inline and paths.field not in _MAY_BE_INLINE:
+        message = f"a list in `{paths.field}` holds paths and not objects, so the plugin fails to load"
+        advice = "write each as its `./` path alone"
+        yield part.problem(inline, message, advice, f"plugins.field.{paths.field}.type")
     for node in strings_in(paths.node):
         written: str = node.value
         shown, path = shortened(written), joined(paths.plugin or "", written)
-        if part.is_placeholder(node) or (paths.field, written[:8]) in (
-            ("skills", "."),
-            ("mcpServers", "https://"),
-        ):
+        is_exempt = (paths.field, written[:8]) in (("skills", "."), ("mcpServers", "https://"))
+        if is_exempt or part.is_placeholder(node):
             continue
         if joined("", written).partition("/")[0] == "..":
             message = f"`{shown}` leaves the plugin's folder, so it is not there once the plugin is installed"
@@ -80,27 +84,24 @@ def invalid_path(paths: Paths, facts: Facts) -> Iterator[Problem]:
                 node, message, "move it into the plugin, and name it from the root", "plugins.outside"
             )
         elif not written.startswith("./"):
-            meant = "./" + written.removeprefix("${CLAUDE_PLUGIN_ROOT}/").removeprefix(
-                "." if written == "." else ""
-            )
-            is_there = (
-                paths.plugin is not None and tree.exists(joined(paths.plugin, meant)) and written[:1] != "/"
-            )
-            fix = (
-                part.rewrite(node, meant, wakes_command=_runs_commands(paths))
-                if is_there and "\\" not in meant
-                else None
-            )
-            advice = (
-                f"write `{shortened(meant)}`" if written[:1] not in "/~" else "name it from the plugin's root"
-            )
-            message = f"`{shown}` does not start with `./`, so the plugin fails to load"
-            yield part.problem(node, message, advice, "plugins.relative_paths", fix=fix)
+            yield _not_relative(paths, node)
         elif paths.plugin is not None and not tree.exists(path):
             message = f"there is no {shortened(path, 120)}, so Claude Code loads nothing from this path"
             is_built = written.endswith((".mcpb", ".dxt")) or "dist/" in written
             advice = "correct the path, which starts at the plugin's root"
             yield part.problem(node, message, advice, "plugins.relative_paths", is_sure=not is_built)
+
+
+def _not_relative(paths: Paths, node: Node) -> Problem:
+    part, written = paths.part, node.value
+    meant = "./" if written == "." else "./" + written.removeprefix("${CLAUDE_PLUGIN_ROOT}/")
+    advice, fix = "name it from the plugin's root", None
+    if written[:1] not in "/~":
+        advice = f"write `{shortened(meant)}`"
+        if paths.plugin is not None and part.document.tree.exists(joined(paths.plugin, meant)):
+            fix = None if "\\" in meant else part.rewrite(node, meant, wakes_command=_runs_commands(paths))
+    message = f"`{shortened(written)}` does not start with `./`, so the plugin fails to load"
+    return part.problem(node, message, advice, "plugins.relative_paths", fix=fix)
 
 
 def _runs_commands(paths: Paths) -> bool:

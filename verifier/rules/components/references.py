@@ -91,7 +91,7 @@ def missing_reference(part: Part, facts: Facts) -> Iterator[Problem]:
         defined = part.document.tree.shared(_defined, kind)
         if local in defined:
             continue
-        meant = closest(local, [*defined, *built_in] if kind == "agent" else defined)
+        meant = closest(local.rpartition("/")[2], [*defined, *built_in] if kind == "agent" else defined)
         if meant or not _may_come_from_a_plugin(part):
             noun, outcome = (
                 ("skill", "it is not preloaded")

@@ -8,7 +8,6 @@ from verifier.rules.components import has_manifests
 from verifier.rules.components.definitions import definitions
 from verifier.rules.components.manifests import manifests
 from verifier.rules.components.part import Part
-from verifier.rules.components.spelling import known_fields
 
 _LOST = {
     "marketplace": "the marketplace does not load",
@@ -28,7 +27,12 @@ class Field(Struct, frozen=True):
     part: Part
     name: str  # dotted where it is nested
     node: Node
-    schema: str  # that of its part, or the one from which the part inherits it
+
+    @property
+    def schema(self) -> str:
+        """An entry of a marketplace inherits the fields of a manifest."""
+        is_entry, facts = self.part.schema == "marketplace.entry", self.part.document.facts
+        return "plugins" if is_entry and self.name in facts.names("plugins.fields") else self.part.schema
 
     def key(self, aspect: str) -> str:
         return f"{self.schema}.field.{self.name}.{aspect}"
@@ -46,20 +50,16 @@ def fields(document: Document) -> list[Field]:
     found = []
     facts = document.facts
     for part in document.derived(parts):
-        own, known = facts.names(f"{part.schema}.fields"), known_fields(part, facts)
+        known = facts.names(f"{part.schema}.fields")
         idle = {"name", "description"} if part.is_front_matter else set()
         if part.schema == "agents" and part.plugin is not None:
             idle |= facts.names("agents.ignored_in_plugins")
         for name, node in part.node.members.items():
             if name in known and name not in idle:
-                found.append(Field(part, name, node, part.schema if name in own else "plugins"))
+                found.append(Field(part, name, node))
             elif not part.is_front_matter and (nested := _nested(name, known)):
-                schema = part.schema if nested[0] in own else "plugins"
                 members = ((dotted, node.get(dotted.partition(".")[2])) for dotted in nested)
-                found += [
-                    Field(part, name, node, schema),
-                    *(Field(part, n, m, schema) for n, m in members if m),
-                ]
+                found += [Field(part, name, node), *(Field(part, n, m) for n, m in members if m)]
     return found
 
 

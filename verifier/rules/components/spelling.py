@@ -26,14 +26,8 @@ _SIBLINGS = {
 _CAPITALISED = pattern(r"\b[A-Z]\w+")
 
 
-def known_fields(part: Part, facts: Facts) -> frozenset[str]:
-    """An entry of a marketplace also takes the fields of a manifest."""
-    names = facts.names(f"{part.schema}.fields")
-    return names | facts.names("plugins.fields") if names and part.schema == "marketplace.entry" else names
-
-
 def meant_field(part: Part, name: str, node: Node, facts: Facts) -> str | None:
-    known = known_fields(part, facts)
+    known = facts.names(f"{part.schema}.fields")
     meant = _SYNONYMS.get(part.schema, {}).get(folded(name))
     if meant and folded(name) == "tools" and not _lists_tools(node, facts):
         return None
@@ -49,11 +43,10 @@ def meant_field(part: Part, name: str, node: Node, facts: Facts) -> str | None:
 
 @lru_cache(maxsize=512)
 def _slip_for(name: str, known: frozenset[str]) -> str | None:
-    meant = closest(name, known, cutoff=0.8 if len(name) > 4 else 0.86)
-    if meant is None or folded(meant) == folded(name):
-        return meant
-    is_longer_name = abs(len(folded(name)) - len(folded(meant))) > 1
-    return None if is_longer_name or name[0].lower() != meant[0] else meant
+    """A slip keeps the first letter and, within one, the length."""
+    written = folded(name)
+    near = [each for each in known if each[0] == written[:1] and abs(len(folded(each)) - len(written)) <= 1]
+    return closest(name, near, cutoff=0.8 if len(name) > 4 else 0.86) if near else None
 
 
 def _lists_tools(node: Node, facts: Facts) -> bool:

@@ -84,7 +84,8 @@ def unknown_tool(tools: ToolList, facts: Facts) -> Iterator[Problem]:
     """
     known, part = facts.names("tools.names"), tools.part
     for entry, name in _unknown(tools, facts):
-        at, meant, fix = tools.place(entry), closest(name, known), None
+        # A lower cutoff would take `TeamCreate` for a slip of `TaskCreate`.
+        at, meant, fix = tools.place(entry), closest(name, known, cutoff=0.85), None
         if meant and folded(meant) == folded(name) and part.document.text.startswith(name, at.start):
             approves = tools.field == "allowed-tools"
             fix = part.rewrite(Span(at.start, at.start + len(name)), meant, wakes_command=approves)

@@ -3,9 +3,13 @@
 from verifier.repo.document import Document
 from verifier.rules.hooks import may_hold_hooks
 from verifier.rules.rule import Gate
+from verifier.text import pattern
 
 SCRIPT_SUFFIXES = frozenset({"sh", "bash", "zsh", "py", "js", "mjs", "cjs", ""})
 JOB_SUFFIXES = frozenset({"yml", "yaml", "sh", "bash", ""})
+WORTH_PARSING = r"\b(?:echo|printf|jq|exit|tee)\b| -\w?[ce] "
+_PLAIN_COMMAND = rf'"(?:(?!{WORTH_PARSING})[\w :@-]|(?<= )\.(?=[ "]))*+"'
+_NOT_PLAIN = pattern(rf'"args"|"command"(?!\s*[,}}]|\s*:\s*{_PLAIN_COMMAND})')
 _MARKS = (
     "tool_input",
     "ToolUse",
@@ -14,6 +18,12 @@ _MARKS = (
     "hook_event_name",
     "terminalSequence",
 )
+
+
+def may_run_script(document: Document) -> bool:
+    """A command of plain words, such as `npm run lint`, holds nothing for these rules to read."""
+    has_hooks = document.derived(may_hold_hooks)
+    return has_hooks and (not document.is_json or bool(_NOT_PLAIN.search(document.text)))
 
 
 def may_show_script(document: Document) -> bool:
@@ -32,7 +42,7 @@ def may_be_job(document: Document) -> bool:
 
 _MODULES = ("variables", "inputs", "outputs", "ignored", "streams", "exits", "terminal", "target")
 GATES: list[Gate] = [
-    (may_hold_hooks, ("paths", *_MODULES)),
+    (may_run_script, ("paths", *_MODULES)),
     (may_show_script, _MODULES),
     (may_be_job, ("terminal",)),
 ]

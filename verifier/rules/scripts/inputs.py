@@ -33,6 +33,7 @@ _OBJECTS_OF_TOOLS = frozenset(
     {"command", "file_path", "content", "new_string", "old_string", "url", "pattern"}
 )
 _STAND_INS = ("null", "None", "undefined", "unknown", "N/A")  # what a script sees or puts for a missing field
+_STATUS = pattern(r"(?i)(?:exit|return)_?(?:code|status)")
 _RELATIVE_PATH = pattern(r"\.\w|[\w-]{1,99}[./]")
 
 
@@ -100,7 +101,13 @@ def input_field(hook: Hook, facts: Facts) -> Iterator[Problem]:
         help = f"read `{meant}`" if meant else f"it sends {listed(sorted(sent - common or sent))}"
         message = f"{sender} `{name[:60]}` field, so this reads nothing"
         yield hook.problem(reads[index].at, name, message, help, key, by_absence=True)
-    tools = _tools(hook) if "tool_input" in sent and any(read.path[1:] for read in reads) else []
+    if "tool_input" in sent and any(read.path[1:] for read in reads):
+        yield from _tool_fields(hook, facts)
+        yield from _exit_status_reads(hook)
+
+
+def _tool_fields(hook: Hook, facts: Facts) -> Iterator[Problem]:
+    reads, tools = hook.script.reads, _tools(hook)
     fields = frozenset().union(*(facts.names(f"hooks.tool_input.{tool}") for tool in tools))
     for name, meant, index in _dead_reads(hook, fields, ("tool_input",)) if tools else ():
         is_documented = all(facts.names(f"hooks.tool_input.{tool}") for tool in tools)
@@ -108,14 +115,34 @@ def input_field(hook: Hook, facts: Facts) -> Iterator[Problem]:
         if (meant or is_foreign) if is_documented else closest(name, fields, cutoff=0.99):
             message = f"the input of {listed(tools, 'or', most=4)} has no `{name}`, so this reads nothing"
             help = f"read `tool_input.{meant}`" if meant else f"it has {listed(sorted(fields))}"
-            yield hook.problem(
-                reads[index].at,
-                name,
-                message,
-                help,
-                next(filter(facts.get, (f"hooks.tool_input.{t}" for t in tools))),
-                by_absence=True,
-            )
+            cited = next(filter(facts.get, (f"hooks.tool_input.{tool}" for tool in tools)))
+            yield hook.problem(reads[index].at, name, message, help, cited, by_absence=True)
+
+
+@rule(
+    "hook-input-read-twice",
+    "warning",
+    on=hooks,
+    bad=script("PreToolUse", "tool=$(jq -r .tool_name)", "folder=$(jq -r .cwd)"),
+    good=script("PreToolUse", "event=$(cat)", 'tool=$(jq -r .tool_name <<<"$event")'),
+)
+def read_twice(hook: Hook, facts: Facts) -> Iterator[Problem]:
+    """A shell hook reads stdin after an earlier command has used it up, and so gets nothing."""
+    for at in hook.script.late_reads[:1] if hook.is_whole else ():
+        message = "an earlier command has read all of stdin, so this gets nothing"
+        yield hook.problem(
+            at, "", message, "read it once with `event=$(cat)`, and pass that on", "script-stdin"
+        )
+
+
+def _exit_status_reads(hook: Hook) -> Iterator[Problem]:
+    reads = [
+        r for r in hook.script.reads if r.path[:-1] == ("tool_response",) and _STATUS.fullmatch(r.path[1])
+    ]
+    for read in reads[:1] if reads and _tools(hook) == ["Bash"] else ():
+        message = f"the response of `Bash` has no `{read.path[1]}`, so this reads nothing"
+        help = "a command that fails fires `PostToolUseFailure`: use that event"
+        yield hook.problem(read.at, read.path[1], message, help, "script-bash-response", by_absence=True)
 
 
 def _never_equal(test: Comparison, hook: Hook) -> tuple[str, str, str] | None:

@@ -105,6 +105,7 @@ class Script(Struct, eq=False):
     exits: list[Exit] = []
     runs: list[Run] = []
     terminal_uses: list[Span] = []
+    late_reads: list[Span] = []  # of stdin, where it is sure to be used up
     takes_input: bool = False
     has_branches: bool = False
     loads_code: bool = False  # it sources or evaluates code that may set any variable

@@ -16,6 +16,7 @@ _IS_TEMPLATE = pattern(
     r"(?i)template|example|sample|fixture|testdata|starter|scaffold|skeleton|preset|tests?\b"
 )
 _LOOKS_FIRST = pattern(r"(?:\[|\btest) +(?:! +)?-[efxrsd] |\bcommand -v ")
+_UNEXPANDED = pattern(r"\$CLAUDE_\w+/")
 _WINDOWS_PATH = pattern(r"\w\\[\w.]")
 _RUNS_FROM_HOME = pattern(r'"command": *"[^\n]{0,40}(?:~|HOME\}?)/\.claude/')
 _STAMP = {"scripts/stamp.sh": "date >> stamps.log\n"}
@@ -88,6 +89,15 @@ def wrong_root(each: Command, facts: Facts) -> Iterator[Problem]:
             message = f"{code(rest)} is looked for in {starts[root]}, so the hook fails to start"
             cited = "hook-plugin-root" if right.startswith(PLUGIN) else "script-folder"
             yield Problem(each.span, message, f'write `"{right}"`', cited)
+    for run in each.script.runs:
+        if run.path.startswith(PLUGIN) and joined("", rest := run.path[len(PLUGIN) :]).startswith("../"):
+            message = (
+                f"{code(rest)} leaves the plugin's folder, so it is not there once the plugin is installed"
+            )
+            yield Problem(each.span, message, "move the script into the plugin", "plugins.outside")
+        elif _UNEXPANDED.match(run.path) and not each.handler.node.get("args"):
+            message = "the shell expands no variable in single quotes, so the hook fails to start"
+            yield Problem(each.span, message, "use double quotes", "script-cannot-start")
 
 
 @rule(

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from importlib import import_module
 
+from verifier.rules.scripts import WORTH_PARSING
 from verifier.rules.scripts.model import Language, Run, Script
 from verifier.rules.scripts.programs import PLACEHOLDERS, launch
 from verifier.rules.scripts.trace import TooInvolved, Trace, Wiring
@@ -10,7 +11,7 @@ from verifier.text import pattern
 
 _LONGEST_SCRIPT = 200_000
 _PLACEHOLDER = pattern(rf"\$\{{?({'|'.join(PLACEHOLDERS)})\b\}}?")
-_NEEDS_PARSING = pattern(r"[$`;&|<>()\\\n#=]|\b(?:echo|printf|jq|exit|tee)\b| -\w?[ce] ")
+_NEEDS_PARSING = pattern(rf"[$`;&|<>()\\\n#=]|{WORTH_PARSING}")
 _WORD = pattern(r"""(?:"[^"]*"|'[^']*'|[^\s"'])+""")
 
 
@@ -50,7 +51,7 @@ def read_command(command: str, arguments: tuple[str, ...] | None) -> Script:
         return _read_words([command, *arguments]) or read_script(
             "shell", shlex.join([command, *arguments]), 0, Wiring()
         )
-    if _NEEDS_PARSING.search(_PLACEHOLDER.sub("", command)):
+    if "'$" in command or _NEEDS_PARSING.search(_PLACEHOLDER.sub("", command)):
         return read_script("shell", command, 0, Wiring())
     words = _WORD.findall(_PLACEHOLDER.sub(r"${\1}", command))
     return _read_words([word.replace('"', "").replace("'", "") for word in words]) or Script()

@@ -84,7 +84,8 @@ class _Shell:
     def capture(self, node: Node) -> object:
         output: list[object] = []
         at = self.trace.at
-        with self.trace.wired(replace(self.trace.wiring, stdout=output, decides=False)):
+        stdin = UNKNOWN if node.children[0].type == ">(" else self.trace.wiring.stdin
+        with self.trace.wired(replace(self.trace.wiring, stdin=stdin, stdout=output, decides=False)):
             self.sequence(node, is_last=False)
         self.trace.at = at
         return _whole(output)

@@ -54,10 +54,13 @@ class Commands:
         if name == "tee" and TERMINAL in arguments:
             trace.script.terminal_uses.append(trace.at)
         if name == "tee" or (name == "cat" and arguments in ([], ["-"], ["/dev/stdin"])):
+            trace.drain()
             return trace.stdin()
         if name == "jq":
             call = programs.jq_call(arguments)
             is_elsewhere = call.has_file or any(flag in call.flags for flag in "nsRf")
+            if call.filter and not is_elsewhere:
+                trace.drain()
             return read_filter(
                 trace, call.filter or ".", UNKNOWN if is_elsewhere else trace.stdin(), call.variables
             )

@@ -133,12 +133,12 @@ def _why_unread(write: Write, hook: Hook) -> tuple[str, str, str] | None:
         return (
             ("this is not valid JSON", "build it with `jq -n`", "script-invalid-json") if is_whole else None
         )
+    if isinstance(value, dict) and hook.all_have("output_fields", "worktreePath"):
+        return f"{hook.named} takes stdout as the path", "print only the path", "script-worktree-path"
     if not _is_answer(write):
         return None
     if write.after and _is_text(write.after):
         return "text is printed before this JSON", "send that text to stderr", "script-only-json"
-    if hook.all_have("output_fields", "worktreePath"):
-        return f"{hook.named} takes stdout as the path", "print only the path", "script-worktree-path"
     is_lost = bool(hook.events) and hook.facts.names("hooks.output.lost_on_exit_2").issuperset(hook.events)
     if is_lost and write.statuses == {2} and isinstance(value, dict) and "hookSpecificOutput" in value:
         return f"this {hook.named} hook then exits 2", "exit 0", "hooks.output.lost_on_exit_2"

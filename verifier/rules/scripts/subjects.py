@@ -7,8 +7,7 @@ from verifier.repo.document import Document
 from verifier.repo.exempt import OTHER_AGENTS, calls_it_wrong, labelled_wrong
 from verifier.repo.plugins import plugins_around
 from verifier.repo.source import Span
-from verifier.rules.hooks import may_hold_hooks
-from verifier.rules.scripts import may_show_script
+from verifier.rules.scripts import may_run_script, may_show_script
 from verifier.rules.scripts.configured import (
     commands,
     configured_hooks,
@@ -37,8 +36,8 @@ _ONLY_HOOKS_PRINT = ("hookSpecificOutput", "permissionDecision", "terminalSequen
 
 
 def hooks(document: Document) -> list[Hook]:
-    found = list(configured_hooks(document)) if may_hold_hooks(document) else []
-    if may_show_script(document):
+    found = list(configured_hooks(document)) if document.derived(may_run_script) else []
+    if document.derived(may_show_script):
         found += _in_fences(document) if document.is_markdown else _standalone(document)
     return found
 
@@ -119,7 +118,7 @@ def _judged_by_content(
 
 def _configured_events(document: Document, words: str) -> tuple[str, ...]:
     """The events that the same page gives to a script whose file name is among `words`."""
-    shown = document.derived(commands) if document.is_markdown and may_hold_hooks(document) else []
+    shown = document.derived(commands) if document.is_markdown and document.derived(may_run_script) else []
     named = (each for each in shown if any(run.path.rpartition("/")[2] in words for run in each.script.runs))
     events = {command.handler.event or "" for command in named}
     return tuple(sorted(events)) if events <= document.facts.names("hooks.events") else ()

@@ -6,6 +6,7 @@ from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.source import Source, Span
 from verifier.repo.tree import Tree
+from verifier.rules import observed
 from verifier.rules.rule import Problem, rule
 from verifier.rules.scripts import may_be_job
 from verifier.rules.scripts.examples import inline, printing
@@ -16,7 +17,6 @@ from verifier.text import listed, pattern, version_key
 
 _FIELD = "terminalSequence"
 _ALLOWLIST = "hooks.terminal_sequence.allowlist"
-_DETACHED_IN = "2.1.139"  # the release from which hooks have no terminal
 _ALLOWED_FORM = pattern(r"\x1b\](\d+)(?:;[^\x07\x1b]*+)?(?:\x07|\x1b\\)?|\x07|\s|[\ue000\ue001]")
 _HEADLESS = pattern(
     r"\bclaude(?:-code)?\b(?:[^\n|;&#]|(?<=\\)\n){0,400}? (?:-p|--print)\b(?:[^\n]|(?<=\\)\n){0,400}"
@@ -47,7 +47,7 @@ def no_terminal(hook: Hook, facts: Facts) -> Iterator[Problem]:
     `terminalSequence`. A script that does that too, and keeps `/dev/tty` for old versions, is left alone.
     """
     target = hook.document.target
-    is_old = target is not None and version_key(target) < version_key(_DETACHED_IN)
+    is_old = target is not None and version_key(target) < version_key(observed.HOOKS_DETACHED_IN)
     if is_old or not facts.names(_ALLOWLIST) or _sequences(hook):
         return
     help = f"print JSON with the sequence in `{_FIELD}`, or with text in `systemMessage`"

@@ -57,6 +57,8 @@ class Trace:
         self.at = Span(0, 0)  # the statement being read
         self.touches = 0  # grows whenever something from the input is used
         self.has_left = False  # this branch has exited or returned
+        self._stream = wiring.stdin  # by identity: what was read from it is an equal copy
+        self._is_drained = False
         self._conditions: list[Condition] = []
         self._sure: list[Write] = []  # written on every way to here
         self._possible: list[Write] = []
@@ -75,8 +77,15 @@ class Trace:
         return FROM_INPUT if self.touches > touches_before else UNKNOWN
 
     def stdin(self) -> object:
-        self.script.takes_input |= self.wiring.stdin == Input()
-        return self.used(self.wiring.stdin)
+        is_event = self.wiring.stdin == Input()
+        self.script.takes_input |= is_event
+        return self.used(Input() if is_event else self.wiring.stdin)
+
+    def drain(self) -> None:
+        """A program reads its stdin to the end."""
+        if self.wiring.stdin is self._stream and self._stream == Input():
+            self.script.late_reads += [self.at] if self._is_drained else []
+            self._is_drained = True
 
     def variable(self, name: str, has_fallback: bool = False) -> str:
         self.script.variables.append(Variable(name, self.at, has_fallback))
@@ -144,7 +153,7 @@ class Trace:
         """Code that may not run. Afterwards each of `names` holds its old value or its new one."""
         self.step(len(names) // 20)
         before, outer_start, had_left = dict(names), self._branch_start, self.has_left
-        self._branch_start, self.has_left = len(self._sure), False
+        self._branch_start, self.has_left, was_drained = len(self._sure), False, self._is_drained
         self._conditions.append(condition)
         self.script.has_branches = True
         yield
@@ -153,7 +162,7 @@ class Trace:
         for name, old in before.items():
             if names[name] is not old:
                 names[name] = old if self.has_left else either(old, names[name])
-        self._branch_start, self.has_left = outer_start, had_left
+        self._branch_start, self.has_left, self._is_drained = outer_start, had_left, was_drained
 
     @contextmanager
     def wired(self, wiring: Wiring) -> Iterator[None]:

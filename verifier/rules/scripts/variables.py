@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
+from verifier.repo.source import Span
 from verifier.rules import observed
 from verifier.rules.rule import Problem, rule
 from verifier.rules.scripts.examples import inline
@@ -17,6 +18,7 @@ _PLUGIN_FOLDER = pattern(r"CLAUDE_(?:CODE_)?PLUGINS?_(?:PATH|DIR|HOME)|PLUGIN_RO
 _PLUGIN_TESTED = pattern(
     r"(?:-[nzd] |\bif\b[^\n]{0,40}|\.get\(|getenv\()\W{0,3}CLAUDE_PLUGIN_|CLAUDE_PLUGIN_\w+:?[-+]"
 )
+_LAST_EXPORT = pattern(r"(?:^|\n|&& |; )export (\w+)=[^\n;&|>]*+(?:\s+exit 0)?\s*$")
 _TESTS_FLAG = pattern(r"""(?:=| in) ["'(\[]{0,2}--?[a-z]|--?[a-z-]{1,30}\)""")
 # The names that people guess for parts of the event, and where each part really is.
 _GUESSES = {
@@ -53,7 +55,9 @@ def _field_meant(name: str, hook: Hook) -> str | None:
     bare = _PREFIX.sub("", name).lower()
     fields = hook.union("input_fields") | hook.facts.names("hooks.input.common")
     guess = next((field for field, names in _GUESSES.items() if names.fullmatch(bare)), None)
-    if bare in fields:  # a name such as `URL` or `MODE` may well be the user's own
+    if bare in fields and (
+        hook.events or not guess
+    ):  # a name such as `URL` or `MODE` may well be the user's own
         return bare if "_" in name or bare in ("prompt", "message", "cwd") else None
     if _is_claudes(name):
         return "model" if bare == "model" else guess
@@ -155,6 +159,31 @@ def not_given(hook: Hook, facts: Facts) -> Iterator[Problem]:
         elif name.startswith("CLAUDE_PLUGIN_") and is_projects and not _PLUGIN_TESTED.search(hook.text):
             message = f"`{name}` is set only for a plugin's hooks, and this script is run by a project's"
             yield hook.problem(at, name, message, "start from `CLAUDE_PROJECT_DIR`", "hook-plugin-root")
+        elif name == "CLAUDE_SKILL_DIR" and hook.handlers and name not in facts.names("hooks.env"):
+            message = f"`{name}` is filled in only in a skill's text and `allowed-tools`, so here it is empty"
+            help = "start from `CLAUDE_PROJECT_DIR`, or in a plugin from `CLAUDE_PLUGIN_ROOT`"
+            yield hook.problem(at, name, message, help, "script-skill-folder", by_absence=True)
         elif name.startswith("OTEL_EXPORTER_"):
             message = f"Claude Code removes `{name}` from a hook's environment"
             yield hook.problem(at, name, message, "pass the value under another name", "script-no-telemetry")
+
+
+@rule(
+    "hook-export-lost",
+    "warning",
+    on=hooks,
+    bad=inline("SessionStart", "export STAGE=dev"),
+    good=inline("SessionStart", "echo 'export STAGE=dev' >> \"$CLAUDE_ENV_FILE\""),
+)
+def export_lost(hook: Hook, facts: Facts) -> Iterator[Problem]:
+    """A hook ends by exporting a variable, which goes with the hook's own process.
+
+    Only what it writes to `CLAUDE_ENV_FILE` reaches Claude's later commands.
+    """
+    text = hook.handlers[0].node.string_at("command") if hook.is_inline else hook.text
+    if text and hook.handlers and "export " in text and "CLAUDE_ENV_FILE" not in text:
+        found = _LAST_EXPORT.search(text, max(0, len(text) - 500))
+        if found and found[1] in hook.script.assigned and "CLAUDE_ENV_FILE" in hook.union("env"):
+            message = f"`{found[1]}` ends with the hook's own process, so Claude's commands never see it"
+            help = 'append the `export` line to "$CLAUDE_ENV_FILE"'
+            yield hook.problem(Span(*found.span(1)), found[1], message, help, "script-env-file")

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from verifier import markdown
 from verifier.facts.families.components.wording import NAME_LIST, named_in, required_version
-from verifier.facts.family import Extracted, fact
+from verifier.facts.family import fact
 from verifier.facts.model import Fact
 from verifier.facts.tables import Row, Table, shown, tables
 from verifier.text import pattern
@@ -27,6 +27,7 @@ _OFFERED_VALUES = pattern(
 _ONLY_VALUE = pattern(r"^Set (?:it )?to `([a-z]+)` ")
 _DEFAULT = pattern(r"\b[Dd]efaults?(?::| to| is)? `?(true|false|(?<=`)[\w.-]+(?=`))|`?(\w+)`? \(default\)")
 _SAYS_BOOLEAN = pattern(r"\b(?:[Ss]et to|If|When) `(?:true|false)`|^Whether\b")
+_SAYS_NUMBER = pattern(r"^Maximum number|^[^.]*(?:\(milliseconds\)|a positive integer|zero or more)")
 _VALUE_REQUIRES = pattern(r"The `(\w+)` (?:alias|value|option) requires (?:Claude Code )?v(\d+\.\d+\.\d+)")
 _STATUS = pattern(r"(?i)^\W*(?:(deprecated)\b|(removed) in v?\d)")
 
@@ -64,7 +65,9 @@ def _family_of(table: Table) -> object:
     return table.headers, heading and (heading.heading or heading)
 
 
-def field_facts(prefix: str, found: list[Table], open_sets: Collection[str] = ()) -> Extracted:
+def field_facts(
+    prefix: str, found: list[Table], open_sets: Collection[str] = ()
+) -> Iterator[tuple[str, Fact]]:
     """The values that the docs show for a field in `open_sets` are only examples."""
     if not found:
         return
@@ -122,7 +125,7 @@ def _declared_type(cell: str) -> str:
 def _implied_type(description: str, default: str) -> str:
     if default in ("true", "false") or _SAYS_BOOLEAN.search(description):
         return "boolean"
-    if description.startswith("Maximum number"):
+    if _SAYS_NUMBER.search(description):
         return "number"
     if "Each entry is" in description:
         return "array"

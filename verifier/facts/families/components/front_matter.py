@@ -1,6 +1,6 @@
 """The front matter of skills, commands, subagents, rules and output styles."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from verifier import markdown
@@ -26,7 +26,9 @@ _NOT_IN_COMMANDS = pattern(rf"commands/`.*\bexcept ({NAME_LIST})")
 _LISTING_LIMIT = pattern(r"(?:truncated|capped) at ([\d,]+) characters")
 _BOOLEAN_WORDS = pattern(rf"Boolean [^`]*accept ({NAME_LIST})")
 _BOOLEAN_WORDS_SINCE = pattern(r"Before v([\d.]+\d), .*only `true` and `false`")
-_RESERVED_FOLDER = pattern(r"folder name (`[\w-]+`) is reserved|Don't name a skill folder (`[\w-]+`)")
+_RESERVED_FOLDER = pattern(
+    r"folder name (`[\w-]+`) is reserved|(?:Reserved name|on't name a skill folder) (`[\w-]+`)"
+)
 _ROW_IGNORED_IN_PLUGINS = pattern(r"(?i)\b(?:ignored|not supported) (?:for|in) \[?plugin")
 _IGNORED_IN_PLUGINS = pattern(rf"plugin subagents (?:do(?:n't| not) support|ignore) (?:the )?({NAME_LIST})")
 _ONLY_IN_PLUGINS = pattern(r"(?i)\bplugin[\w ]* only\b|\bonly (?:for|in) plugin")
@@ -52,8 +54,14 @@ def skills(site: Site) -> Extracted:
     yield from stated("skills.listing_characters", pages, "characters", _LISTING_LIMIT, number_of)
     yield from stated("skills.boolean_words", pages, "Boolean", _BOOLEAN_WORDS)
     yield from stated("since.skills.boolean_words", pages, "Boolean", _BOOLEAN_WORDS_SINCE, str)
-    on_folders = site.holding("folder name `", prefer="skills")
-    yield from stated("skills.reserved_folders", chain(pages, on_folders), "folder", _RESERVED_FOLDER)
+    yield from _reserved_folders(chain(pages, site.holding("folder name `", prefer="skills")))
+
+
+def _reserved_folders(pages: Iterable[Page]) -> Extracted:
+    if said := list(statements(pages, "folder", _RESERVED_FOLDER)):
+        page, block, first = said[0]
+        names = named_in(" ".join(found[0] for _, _, found in said))
+        yield "skills.reserved_folders", fact(names, page, block, first.string)
 
 
 def agents(site: Site) -> Extracted:

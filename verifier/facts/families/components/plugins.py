@@ -43,19 +43,28 @@ _ROOT_SETTINGS = pattern(
 )
 _UNDER_METADATA = pattern(rf"({NAME_LIST}) are also accepted under `metadata`")
 _DOT_SINCE = pattern(r'Before v([\d.]+\d), `"\."` failed')
-_RESERVED = pattern(rf"(?:marketplaces|(?:marketplace|directory) names): ({NAME_LIST})")
+_RESERVED = pattern(
+    rf"(?:marketplaces|(?:marketplace|directory) names): ({NAME_LIST})|({NAME_LIST})(?::| is also) reserved"
+)
+_RESERVED_FOR_PLUGINS = pattern(r"(`[\w-]+`) for (?:built-in )?plugins")
+_OPTIONAL = pattern(rf"({NAME_LIST}) are optional")
+_LONGEST_WAIT = pattern(r"(?:maximum:|seconds from \d+ to) (\d+)")
+
+
+def _manifest_tables(site: Site) -> dict[str, list[Table]]:
+    cells = ("keywords", "extensionToLanguage", "lspServers", "sensitive")
+    return _by_owner(list(pages_with_cell(site, *cells, prefer="plugins-reference")))
 
 
 def plugins(site: Site) -> Extracted:
-    owners = _by_owner(
-        list(
-            pages_with_cell(
-                site, "keywords", "extensionToLanguage", "lspServers", "sensitive", prefer="plugins-reference"
-            )
-        )
-    )
+    owners = _manifest_tables(site)
     for prefix in ("plugins", "plugins.option", "plugins.lsp", "plugins.monitor"):
         yield from field_facts(prefix, owners.get(prefix, []))
+    # An entry's rows describe the same fields, and only they may say which members are required.
+    members = {f"plugins.field.{name}.required" for name in _names(owners.get("plugins", []))}
+    yield from (
+        each for each in field_facts("plugins", owners.get("marketplace.entry", [])) if each[0] in members
+    )
     for table in owners.get("plugins", []):
         for holder in {name.partition(".")[0] for name in table.names if "." in name}:
             yield f"plugins.field.{holder}.type", fact("object", table.page, table.block)
@@ -69,13 +78,21 @@ def marketplace(site: Site) -> Extracted:
     pages = list(pages_with_cell(site, "owner", "strict", "github", prefer="plugin-marketplaces"))
     owners = _by_owner(pages)
     yield from _also_under_metadata(owners.get("marketplace", []))
-    for prefix in ("marketplace", "marketplace.entry"):
-        yield from field_facts(prefix, owners.get(prefix, []))
+    yield from field_facts("marketplace", owners.get("marketplace", []))
+    yield from _entry(owners.get("marketplace.entry", []), _names(_manifest_tables(site).get("plugins", [])))
     for table in owners.get("marketplace.owner", []):
         yield "marketplace.field.owner.required", names_fact(required_in(table), table)
     yield from _sources([*_pages_of(owners.get("marketplace.entry", [])), *pages])
     for page in _pages_of(owners.get("marketplace", []))[:1]:
         yield from _reserved_names(page)
+
+
+def _entry(found: list[Table], of_manifests: set[str]) -> Extracted:
+    """An entry takes every field of a manifest. Which of them its own table repeats is no fact."""
+    if found:
+        yield "marketplace.entry.fields", names_fact(_names(found) | of_manifests, found[0])
+    repeated = tuple(f"marketplace.entry.field.{name}." for name in of_manifests)
+    yield from (each for each in field_facts("marketplace.entry", found) if not each[0].startswith(repeated))
 
 
 def _also_under_metadata(found: list[Table]) -> Extracted:
@@ -132,16 +149,38 @@ def _sources(pages: list[Page]) -> Extracted:
         if fields is None or "directory" in table.names:
             continue
         yield "marketplace.source_types", names_fact(table.names, table)
-        marks_optional = any("?" in row.others[fields] for row in table.rows)
+        said = statements([table.page], "are optional", _OPTIONAL)
+        optional = {name for _, _, found in said for name in named_in(found[1])}
         for row in table.rows:
             name, spans = row.names[0], markdown.code_spans(row.others[fields])
-            required = [span for span in spans if "?" not in span] if marks_optional else spans[:1]
+            # The required fields come first.
+            count = next((i for i, span in enumerate(spans) if i and ("?" in span or span in optional)), 1)
             known = sorted(span.rstrip("?") for span in spans)
             yield f"marketplace.source.{name}.fields", row_fact(known, table, row)
-            yield f"marketplace.source.{name}.required", row_fact(sorted(required), table, row)
+            yield f"marketplace.source.{name}.required", row_fact(sorted(spans[:count]), table, row)
             if version := next(filter(None, map(required_version, row.others)), ""):
                 yield f"since.marketplace.source.{name}", row_fact(version, table, row)
+        yield from _command_source(table.page)
         return
+
+
+def _command_source(page: Page) -> Extracted:
+    prefix = "marketplace.source.command.field"
+    for block, text in _descriptions(page, "timeout"):
+        if longest := _LONGEST_WAIT.search(text):
+            yield f"{prefix}.timeout.maximum", fact(int(longest[1]), page, block, text)
+    for block, text in _descriptions(page, "mode"):
+        if len(modes := [name.strip('"') for name in named_in(text)]) > 1:
+            yield f"{prefix}.mode.values", fact(modes, page, block, text)
+
+
+def _descriptions(page: Page, field: str) -> Iterator[tuple[Block, str]]:
+    """What a row, or an item of a list, says of a field."""
+    for block in page.blocks:
+        if block.kind == "item" and block.text.startswith(f"`{field}`: "):
+            yield block, block.text.partition(": ")[2]
+    for table in field_tables([page]):
+        yield from ((table.block, row.description) for row in table.rows if field in row.names)
 
 
 def _reserved_names(page: Page) -> Extracted:
@@ -153,5 +192,6 @@ def _reserved_names(page: Page) -> Extracted:
 
 def _reserving(page: Page) -> Iterator[tuple[Block, str]]:
     for block in page.blocks:
-        if "eserved" in block.text and (listed := _RESERVED.search(markdown.plain(block.text))):
-            yield block, listed[1]
+        text = markdown.plain(block.text) if "eserved" in block.text else ""
+        if listed := _RESERVED.search(text):
+            yield block, " ".join([listed[1] or listed[2], *_RESERVED_FOR_PLUGINS.findall(text)])
