@@ -207,3 +207,10 @@ def test_what_depends_on_the_event(files, found):
 )
 def test_a_placeholder_is_reported_once(line):
     assert alarms_in(inline("PostToolUse", line, "Edit")) == ["hook-placeholder"]
+
+
+def test_a_header_that_mentions_another_event_does_not_misdirect_the_answer():
+    answer = '{hookSpecificOutput: {hookEventName: "PostToolUse", additionalContext: "Noted"}}'
+    text = f"#!/bin/sh\n# Notes each edit, for the Stop hook to read\njq -n '{answer}'\n"
+    assert alarms_in({".claude/hooks/post-tool-use.sh": text}) == []
+    assert alarms_in({".claude/hooks/note.sh": text}) == ["hook-output-event-name"]

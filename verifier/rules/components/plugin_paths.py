@@ -96,7 +96,9 @@ def _not_relative(paths: Paths, node: Node) -> Problem:
     part, written = paths.part, node.value
     meant = "./" if written == "." else "./" + written.removeprefix("${CLAUDE_PLUGIN_ROOT}/")
     advice, fix = "name it from the plugin's root", None
-    if written[:1] not in "/~":
+    if "*" in written:
+        advice = "write the `./` path of the folder or of each file: a pattern is not expanded"
+    elif written[:1] not in "/~":
         advice = f"write `{shortened(meant)}`"
         if paths.plugin is not None and part.document.tree.exists(joined(paths.plugin, meant)):
             fix = None if "\\" in meant else part.rewrite(node, meant, wakes_command=_runs_commands(paths))

@@ -24,7 +24,7 @@ def stray_skill(document: Document) -> Stray | None:
         return _nested(document, root, f"{root}/{folders[0]}")
     if not _is_meant_as_skill(document, name, is_loose=not folders and _is_projects(root)):
         return None
-    folder = folders[-1] if folders else "NAME" if name == _SKILL else name.removesuffix(".md")
+    folder = (folders or ["NAME"])[-1] if name.lower() == "skill.md" else name.removesuffix(".md")
     message = "Claude Code finds a skill only as `SKILL.md` in a folder of its own, so this does not load"
     is_sure = not folders and document.front_matter_span is not None
     return Stray(message, f"move it to {root}/{folder}/{_SKILL}", "skills.layout", is_sure)

@@ -90,6 +90,8 @@ def unknown_tool(tools: ToolList, facts: Facts) -> Iterator[Problem]:
             approves = tools.field == "allowed-tools"
             fix = part.rewrite(Span(at.start, at.start + len(name)), meant, wakes_command=approves)
         advice = f"write `{meant}`" if meant else "remove it, or name an MCP tool as `mcp__SERVER__TOOL`"
+        if not meant and name.isalpha() and name[0].isupper():
+            advice = "remove it"
         if tools.field == "tools" and name.lower() in _EVERYTHING:
             advice = "leave `tools` out to give the subagent every tool"
         message = f"Claude Code has no tool `{shortened(name)}`, so {tools.effect}"

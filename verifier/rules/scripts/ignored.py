@@ -71,7 +71,9 @@ def _is_whole_answer(field: Field, hook: Hook) -> bool:
     every = hook.union("output_fields", hook.facts.names("hooks.events")) | shape.top_level_fields(hook)
     is_context = not hook.facts.names("hooks.output.stdout_events").isdisjoint(hook.events)
     is_idle = field.beside.keys().isdisjoint((every | {UNKNOWN}) - {"reason"})
-    return is_idle and field.name == next(iter(field.beside)) and bool(hook.events) and not is_context
+    has_subcommands = any(variable.name == "1" for variable in hook.script.variables)
+    is_first = field.name == next(iter(field.beside))
+    return is_idle and is_first and bool(hook.events) and not (is_context or has_subcommands)
 
 
 def _discarded(field: Field, hook: Hook) -> Why | None:

@@ -1,6 +1,7 @@
 """The value of a shell word, as far as the script's own text settles it."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from tree_sitter import Node
 
@@ -76,7 +77,8 @@ class Words:
             return UNKNOWN
         operators = [self.source(each) for each in node.children_by_field_name("operator")]
         operator = operators[0] if operators else ""
-        others = [self.value(each) for each in rest]
+        with self.trace.alternatives() if operator in (":-", "-") else nullcontext():
+            others = [self.value(each) for each in rest]
         has_fallback = operator in _FALLBACKS and any(other != "" for other in others)
         value = self._variable(name, has_fallback)
         if operator in (":=", "="):

@@ -19,7 +19,7 @@ _FOR_A_READER = pattern(
     r"|avoid|keep|preserve) [a-z`'\"]"
 )
 _IS_TROUBLE = pattern(
-    r"(?i)not (?:found|installed|available|set)|skipping|could not|couldn't|failed to|unable to"
+    r"(?i)not (?:found|installed|available|set)|skipping|could not|couldn't|failed to|unable to|timed? ?out"
 )
 _OUTPUT_FIELD = pattern(
     r"\b(?:hookSpecificOutput|permissionDecision|decision|systemMessage|terminalSequence)\W{0,2}:"

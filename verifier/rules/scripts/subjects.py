@@ -26,6 +26,7 @@ OTHER_AGENT = pattern(rf"(?<![a-z])(?:{OTHER_AGENTS}|droid)(?![a-z])")
 _FENCES: dict[str, str] = {"shell": "sh", "python": "py", "python3": "py", "javascript": "js", "node": "js"}
 _HEADER = pattern(r'(?:\s*+(?:(?:#|//)[^\n]*+|"""[\s\S]*?"""|/\*[\s\S]*?\*/|.use strict.;?|set -[^\n]*+))*+')
 _WORD = pattern(r"[A-Z][A-Za-z]+")
+_SEPARATOR = pattern(r"[-_]")
 _COMMENT = pattern(r"(?m)(?:^|[ \t])(?:#|//) ?([^\n]{1,200})")
 _IS_TEST = pattern(r"(?:^|/)(?:tests?|__tests__|fixtures?|testdata)/|(?:^|/)test[-_]|[._-](?:test|spec)\.")
 _MANAGES_HOOKS = pattern(
@@ -97,7 +98,7 @@ def _judged_by_content(
 ) -> Iterator[Hook]:
     text = document.text[span.start : span.end]
     header, facts = _header(text), document.facts
-    told = _configured_events(document, f"{introduction} {header}") or _events_in(header, document)
+    told = _configured_events(document, f"{introduction} {header}") or _own_events(header, document)
     if not told and not any(word in text for word in (*_ONLY_HOOKS_READ, *_ONLY_HOOKS_PRINT)):
         return
     script = read_script(language, text, span.start, Wiring())
@@ -122,6 +123,14 @@ def _configured_events(document: Document, words: str) -> tuple[str, ...]:
     named = (each for each in shown if any(run.path.rpartition("/")[2] in words for run in each.script.runs))
     events = {command.handler.event or "" for command in named}
     return tuple(sorted(events)) if events <= document.facts.names("hooks.events") else ()
+
+
+def _own_events(header: str, document: Document) -> tuple[str, ...]:
+    """A header may mention another event, and give its own only as `post-tool-use` or in the file's name."""
+    named = _events_in(header, document)
+    spelled = _SEPARATOR.sub("", f"{document.path.rpartition('/')[2]} {header}".lower()) if named else ""
+    events = (each for each in document.facts.names("hooks.events") if not each.istitle())
+    return tuple(sorted({*named, *(each for each in events if each.lower() in spelled)}))
 
 
 def _events_in(words: str, document: Document) -> tuple[str, ...]:

@@ -74,11 +74,12 @@ def _is_deliberate(variable: Variable, field: str, hook: Hook) -> bool:
     if any(".".join(read.path) == field for read in script.reads) or (not field and script.takes_input):
         return variable.has_fallback or not _is_claudes(variable.name) or script.takes_input
     if variable.name.startswith("CLAUDE_"):
-        return variable.has_fallback and any(
-            each.name == "CLAUDE_CODE_SESSION_ID" for each in script.variables
-        )
+        twins = (each.name for each in script.variables if each.name.endswith(f"_{field.upper()}"))
+        return variable.has_fallback and any(_is_real(name, hook.facts) for name in twins)
     is_open = script.loads_code or not hook.is_whole
-    return is_open or (variable.has_fallback and not variable.name.startswith("TOOL_"))
+    return is_open or (
+        variable.has_fallback and (script.takes_input or not variable.name.startswith("TOOL_"))
+    )
 
 
 @rule(
@@ -118,6 +119,8 @@ def _instead(variable: Variable, hook: Hook) -> str | None:
     if (field := _field_meant(name, hook)) is not None:
         if _is_deliberate(variable, field, hook):
             return None
+        if field == "model" and field not in hook.union("input_fields"):
+            return "save the `model` of a `SessionStart` hook's input, and read that"
         return f"read it from the JSON on stdin: `jq -r .{field}`" if field else whole_event
     if variable.has_fallback or hook.script.loads_code or OTHER_AGENT.search(hook.text.lower()):
         return None
