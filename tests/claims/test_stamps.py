@@ -134,3 +134,15 @@ def test_any_text_can_be_judged(words, joint):
     for result in judged(text)[0]:
         assert result.verified or result.version
         assert result.excerpt == text.split("\n")[result.line - 1]
+
+
+def test_a_badge_is_shown_without_repeating_its_alternative_text():
+    badge = "![Verified](https://img.shields.io/badge/Verified-Claude_Code_v2.1.200-blue)\n"
+    assert [claim.text for claim in report_on({"README.md": badge}).claims] == [
+        "Verified Claude Code v2.1.200"
+    ]
+
+
+def test_lines_that_run_on_with_no_full_stop_are_a_stamp_each():
+    lines = "".join(f"checked against Claude Code 2.1.{patch}\n" for patch in range(100, 140))
+    assert [20, None, "2.1.119"] in stamps_in(lines, "notes.md")

@@ -19,6 +19,8 @@ _LONGEST_PASSAGE = 3000
 _LOG = pattern(r"(?i)(?:^|[/_-])(?:(?:update|audit|change)[-_]log|change-?log)s?[./]|ISSUE_TEMPLATE/")
 _TEST = pattern(r"(?i)(?:^|[/._-])(?:tests?|specs?)[/._-]")
 _ASIDE = pattern(r"(?<= )\((?:https?://|\.{0,2}/)[^()\s]*\)")
+# A badge often repeats its alternative text: "Last Updated (Last Updated Aug 7)".
+_ECHO = pattern(r"(?i)\b(\w[\w .]{2,60}) \((\1[^()]{0,200}?) ?\)")
 _COMMENT_LINE = pattern(r"\s*(?:#|//|/?\*|\"\"\")|.*\s(?:#|//)\s")
 
 
@@ -90,6 +92,7 @@ def _is_only_shown(document: Document, outline: Outline, cue: int) -> bool:
 
 def _shown(passage: Passage) -> str:
     text = " ".join(_ASIDE.sub("", passage.text).split()).removeprefix("- ")
+    text = _ECHO.sub(r"\2", text.replace("( ", "("))
     for mark in ",.:;)":
         text = text.replace(f" {mark}", mark)
-    return shortened(text.replace("( ", "("), 200)
+    return shortened(text, 200)

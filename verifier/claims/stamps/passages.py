@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, takewhile
 
 from msgspec import Struct
@@ -82,7 +83,10 @@ def _sentences(lines: Lines, index: int) -> Iterator[Passage]:
     start, line = lines[first].start, lines[index]
     text = " ".join(lines[number].text for number in range(first, last + 1))
     lead_in = _lead_in(lines, first)
-    for sentence in _split(Cell(text, start)):
+    sentences = list(_split(Cell(text, start)))
+    if len(sentences) == 1 and last - first == 2 * _REACH and CUE.search(line.text):
+        sentences = [line]  # lines that go on and on with no full stop are entries, not one sentence
+    for sentence in sentences:
         if line.start - len(sentence.text) < sentence.start < line.start + len(line.text):
             yield Passage([*lead_in, sentence])
 
@@ -102,6 +106,7 @@ def _lead_in(lines: Lines, index: int) -> list[Cell]:
     return []
 
 
+@lru_cache(maxsize=64)  # a field is asked about by each of its neighbours
 def _label(text: str) -> str:
     field = FIELD.match(text[:200])
     return _CAMEL_CASE.sub(" ", field[1]) if field else ""
@@ -136,7 +141,7 @@ def _record(lines: Lines, index: int) -> Passage:
 def _with_related(own: Cell, others: list[Cell]) -> Passage:
     labels = [_label(field.text).lower() for field in (own, *others)]
     related = [
-        field for field in others if _is_related(field.text) and labels.count(_label(field.text).lower()) < 2
+        field for field in others if labels.count(_label(field.text).lower()) < 2 and _is_related(field.text)
     ]
     related += [field for field in others if not _label(field.text) and _names_ours(field.text)]
     fields = sorted({own, *related}, key=lambda field: field.start)

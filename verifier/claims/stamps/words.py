@@ -10,7 +10,7 @@ _CHECKED = (
 _CHECK = r"last (?:verification|check|review|audit|sync|test)|verification date"
 _CITED = "accessed|fetched|retrieved|consulted|viewed|visited|scraped|(?<=\\()read"
 _CURRENT = r"(?:current|accurate|up.to.date|in sync) +(?:for|with|through|to|at|on)"
-_BASIS = r"(?:written|built) +(?:for|against)|known (?:to work|good)"
+_BASIS = r"(?:written|built) +(?:for|against)|pinned +against|known (?:to work|good)"
 
 CUE = pattern(
     rf"(?i)(?:\b|(?<=last))(?:(?P<checked>(?:re-?)?(?:{_CHECKED})|{_CHECK})"

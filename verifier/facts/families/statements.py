@@ -19,6 +19,16 @@ _STATED = {
         "matching hooks",
         pattern(r"matching hooks run (?:in )?(parallel|sequen\w+)"),
     ),
+    "behaviour.matcher_case": (
+        "hooks-guide",
+        "atchers are case",
+        pattern(r"[Mm]atchers are case-(sensitive|insensitive)"),
+    ),
+    "behaviour.hook_reload": (
+        "hooks",
+        "edits to hooks",
+        pattern(r"edits to hooks in settings files are (?:\w+ )?picked up (automatically)"),
+    ),
     "behaviour.first_argument": (
         "skills",
         "first argument",
@@ -34,6 +44,7 @@ _STATED = {
 _FIGURE = pattern(NUMBER)
 _AGENT_MODEL = pattern(r"(?i)^model: (?:uses )?(inherit|[a-z]+)")
 _AGENT_NAME = pattern(r"(?i)(?:\[tab\] )?([\w-]+)(?: subagent)?")
+_SCOPE = pattern(r"(?i)\*\*(?:\w+ )?(managed|local|(?<!local )project|user)(?: project)? settings")
 _MODEL_NAME = pattern(r"\b[A-Z][a-z]+ \d+(?:\.\d+)?")
 
 
@@ -86,12 +97,25 @@ def _memory_files(page: Page) -> Extracted:
             yield "behaviour.memory_files", fact(sorted(names), page, block)
 
 
+def _precedence(page: Page) -> Extracted:
+    """The numbered list of where settings come from, highest first."""
+    items = [
+        (found[1].lower(), block)
+        for block in page.blocks
+        if block.kind == "item" and block.heading and block.heading.text == "Settings precedence"
+        if (found := _SCOPE.match(block.text))
+    ]
+    if len(scopes := list(dict.fromkeys(scope for scope, _ in items))) > 2:
+        yield "behaviour.settings_precedence", fact(" > ".join(scopes), page, items[0][1])
+
+
 def _extract(site: Site) -> Extracted:
     yield from _stated(site)
     for slug, read in (
         ("sub-agents", _agent_models),
         ("model-config", _effort_models),
         ("memory", _memory_files),
+        ("settings", _precedence),
     ):
         if slug in site.pages:
             yield from read(site.pages[slug])

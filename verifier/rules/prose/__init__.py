@@ -3,16 +3,32 @@
 from verifier.repo.document import PLAIN_TEXT, Document
 from verifier.rules.rule import Gate
 
-_READERS = (
-    "names", "counts", "lists", "defaults", "versions", "models", "blocking", "behaviour", "denials",
-    "limitations", "links",
+_SENTENCE_READERS = (
+    "counts", "lists", "defaults", "versions", "models", "blocking", "behaviour", "denials", "limitations",
 )  # fmt: skip
-_SIGNS = ("laude", "CLAUDE", "ToolUse")
+_SIGNS = ("claude code", "claude-code", "tooluse", ".claude/settings", "claude_code")
 
 
-def _may_concern_claude_code(document: Document) -> bool:
+def _mentions_claude(document: Document) -> bool:
+    text = document.text
     is_prose = document.is_markdown or document.suffix in PLAIN_TEXT
-    return is_prose and any(sign in document.text for sign in _SIGNS)
+    return is_prose and ("laude" in text or "CLAUDE" in text or "ToolUse" in text)
 
 
-GATES: list[Gate] = [(_may_concern_claude_code, _READERS)]
+def concerns_claude_code(document: Document) -> bool:
+    """Whether its body does: many skills name Claude Code only in their front matter."""
+    if not document.derived(_mentions_claude):
+        return False
+    body = document.front_matter_span.end if document.front_matter_span else 0
+    return any(document.lowered.find(sign, body) >= 0 for sign in _SIGNS)
+
+
+def _may_link_to_the_docs(document: Document) -> bool:
+    return document.derived(_mentions_claude) and ".com/" in document.text and "/en/" in document.text
+
+
+GATES: list[Gate] = [
+    (_mentions_claude, ("names",)),
+    (concerns_claude_code, _SENTENCE_READERS),
+    (_may_link_to_the_docs, ("links",)),
+]

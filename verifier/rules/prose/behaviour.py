@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from verifier.facts.model import Facts
 from verifier.facts.wording import NUMBER, number_of, stems
 from verifier.repo.document import Document
@@ -44,8 +46,57 @@ _SUPPORTS_MATCHERS = pattern(
     r"\b(?P<event>[A-Z]\w+)(?: hooks?| event)? (?P<not>do(?:es)?(?: not|n't) )?supports? (?:a )?matchers?"
     r"(?:[.,;]|$)"
 )
+_SCOPE = r"(managed|local|project|user)(?:-level)?"
+_OVERRIDES = pattern(
+    rf"\W*{_SCOPE} settings (?:always )?(?:override|take (?:precedence|priority) over) {_SCOPE} "
+    r"(?:settings|ones)\W*$"
+)
+_CUES = (
+    "support matcher", "supports matcher", "support a matcher", "matchers are case", "first arg",
+    "` is the first", "first positional", " hops", " levels deep", " at startup", "settings override",
+    "settings take pr", "settings always",
+)  # fmt: skip
 _HOOKS_RUN = pattern(r"hooks.{0,30} (?:run|execute)")
 _RESTRICTS = pattern(r"hooks?\W{1,3}(?:\w+ ){0,2}(?:only|limited)")
+
+
+class Contrary(Struct, frozen=True):
+    """Words that are wrong while a fact has a certain value."""
+
+    cue: str
+    said: re.Pattern[str]
+    key: str
+    value: str
+    truth: str
+    help: str
+
+
+_CONTRARIES = (
+    Contrary(
+        "hooks",
+        _IN_SEQUENCE,
+        "behaviour.hook_order",
+        "parallel",
+        "the hooks that match an event run in parallel, in no order",
+        "put steps that need an order in one hook",
+    ),
+    Contrary(
+        "insensitive",
+        pattern(r"(?i)^\W*(?:hook )?matchers are (case.insensitive)"),
+        "behaviour.matcher_case",
+        "sensitive",
+        "matchers are case-sensitive",
+        "write each name as Claude Code spells it",
+    ),
+    Contrary(
+        "at startup",
+        pattern(r"(?i)\b(?:hooks are (?:only )?(?:read once|snapshott?ed)|snapshot of hooks) (at startup)"),
+        "behaviour.hook_reload",
+        "automatically",
+        "Claude Code picks up edits to hooks in settings files while it runs",
+        "remove the claim",
+    ),
+)
 
 
 def statements(document: Document) -> list[Passage]:
@@ -53,22 +104,10 @@ def statements(document: Document) -> list[Passage]:
     dropped = scanned.words.intersection(name.lower() for name in document.facts.vocabulary.dropped)
     return scanned.wording_at(
         [
-            *scanned.offsets(
-                (
-                    "support matcher",
-                    "supports matcher",
-                    "support a matcher",
-                    "first arg",
-                    "` is the first",
-                    "first positional",
-                    " hops",
-                    " levels deep",
-                )
-            ),
+            *scanned.offsets([*_CUES, *dropped]),
             *scanned.offsets(("millisecond", "(ms)", " in ms"), _TIMEOUT),
             *scanned.offsets(("only ", "limited to"), _RESTRICTS, reach=30),
             *scanned.offsets(("sequen", "one after", " order"), _HOOKS_RUN, reach=50),
-            *scanned.offsets(dropped),
         ]
     )
 
@@ -84,12 +123,13 @@ def statements(document: Document) -> list[Passage]:
 def wrong_behaviour(passage: Passage, facts: Facts) -> Iterator[Problem]:
     """The text describes behaviour that the docs describe otherwise.
 
-    It covers the numbering of a skill's arguments, the unit of a hook's timeout, the order of hooks, the
-    events that take a matcher or a handler type, the depth of imports, and what a command no longer does.
+    It covers the numbering of a skill's arguments, the unit of a hook's timeout, the order and reloading
+    of hooks, matchers, the events that take a handler type, which settings override which, the depth of
+    imports, and what a command no longer does.
     """
     yield from _matcher_support(passage, facts)
     if not context.is_negated(passage):
-        for judge in (_first_argument, _timeout_unit, _import_depth, _handler_events, _hook_order, _dropped):
+        for judge in _JUDGES:
             yield from judge(passage, facts)
 
 
@@ -149,23 +189,22 @@ def _matcher_support(passage: Passage, facts: Facts) -> Iterator[Problem]:
             )
 
 
-def _hook_order(passage: Passage, facts: Facts) -> Iterator[Problem]:
-    key = "behaviour.hook_order"
-    found = _IN_SEQUENCE.search(passage.bare)
-    if (
-        found
-        and facts.value(key) == "parallel"
-        and context.is_about_it(passage)
-        and not context.is_own(passage)
-    ):
-        message = "the hooks that match an event run in parallel, in no order"
-        yield Problem(
-            passage.span(found[1]),
-            message,
-            "put steps that need an order in one hook",
-            key,
-            severity="warning",
-        )
+def _contraries(passage: Passage, facts: Facts) -> Iterator[Problem]:
+    for contrary in _CONTRARIES:
+        found = contrary.cue in passage.bare.lower() and contrary.said.search(passage.bare)
+        if found and facts.value(contrary.key) == contrary.value and context.is_of_claude_code(passage):
+            at = passage.span(found[1])
+            yield Problem(at, contrary.truth, contrary.help, contrary.key, severity="warning")
+
+
+def _precedence(passage: Passage, facts: Facts) -> Iterator[Problem]:
+    key = "behaviour.settings_precedence"
+    found, order = _OVERRIDES.match(passage.bare.lower()), facts.value(key, "").split(" > ")
+    if not found or not {*found.groups()} <= {*order} or not context.is_of_claude_code(passage):
+        return
+    if order.index(found[1]) > order.index(found[2]):
+        message = f"{found[2]} settings override {found[1]} settings"
+        yield Problem(passage.span(), message, f"the order is {facts.value(key)}", key, severity="warning")
 
 
 def _dropped(passage: Passage, facts: Facts) -> Iterator[Problem]:
@@ -179,3 +218,6 @@ def _dropped(passage: Passage, facts: Facts) -> Iterator[Problem]:
             yield Problem(
                 passage.span(name), message, "describe what it does now", url=remark.url, severity="warning"
             )
+
+
+_JUDGES = (_first_argument, _timeout_unit, _import_depth, _handler_events, _contraries, _precedence, _dropped)

@@ -8,7 +8,7 @@ from verifier.repo.document import Document
 from verifier.rules.prose import context
 from verifier.rules.prose.passages import Passage
 from verifier.rules.prose.scan import scan
-from verifier.rules.prose.subjects import events_in, nearest_events
+from verifier.rules.prose.subjects import EVENTS, nearest_events
 from verifier.rules.rule import Problem, rule
 from verifier.text import pattern
 
@@ -35,6 +35,7 @@ _EXIT_BLOCKS = (
         rf"(?:exit(?:s|ing)?|return(?:s|ing)?)(?: with)?(?: (?:exit )?(?:code|status))? {_CODE}\b"
     ),
 )
+_HAS_A_CODE = pattern(r"\b\d\b|[Zz]ero")
 _CODE_BLOCKS = pattern(rf"(?i){_CODE} {_BLOCKS}")
 _LABEL = pattern(rf"(?i)(?:exit )?(?:code )?{_CODE}$")
 _OPENS_WITH_BLOCKS = pattern(rf"(?i)(?:\S+(?: \S+)?(?::| [—–-]) )?{_BLOCKS}")
@@ -46,7 +47,7 @@ _HOOK_THEN = r"\b(?P<event>[A-Z]\w+)(?: hooks?| event)?(?: \w+ly)? "
 _CANNOT_BLOCK = pattern(
     rf"{_HOOK_THEN}(?:(?:(?:is|are) \w+ and )?(?:cannot|can't|can not|can never) (?:block|be blocked|prevent)"
     r"(?: anything| compaction| (?:the|a) (?:prompt|action|tool call))?(?:[.;,:)]|$| and| or| [—–-])"
-    r"|(?:is|are) non-?blocking)"
+    r"|(?<!hook )(?:is|are) non-?blocking)"  # "the Stop hook is non-blocking" describes one script
 )
 _CAN_BLOCK = pattern(
     rf"{_HOOK_THEN}(?:can|may|lets you) (?:block|prevent|veto|cancel|abort)\b"
@@ -58,7 +59,7 @@ _IN_ADVANCE = pattern(r"(?i)\bfrom (?:running|executing)|\bbefore\b|\btool call\
 
 def about_blocking(document: Document) -> list[Passage]:
     scanned = scan(document)
-    if "hook" not in scanned.folded and "tooluse" not in scanned.folded:
+    if "hook" not in document.lowered and "tooluse" not in document.lowered:
         return []
     passages = scanned.sentences(
         ("block", "prevent", "denies", "reject", "cancel", "stops the"), _NEARBY, reach=90
@@ -91,12 +92,13 @@ def wrong_exit_code(passage: Passage, facts: Facts) -> Iterator[Problem]:
     if is_of_hooks and not any(map(_OTHER_RULES.search, passage.near)):
         message = f"only exit code {actual} blocks; after any other, Claude Code reports an error and goes on"
         # A repository's own runner may turn other codes into the blocking one.
-        severity: Severity = "warning" if context.is_own(passage) else "error"
+        is_of_an_event = nearest_events(passage) or (context.is_about_it(passage) and not passage.is_code)
+        severity: Severity = "error" if is_of_an_event and not context.is_own(passage) else "warning"
         yield Problem(passage.span(code), message, f"write exit code {actual}", key, severity=severity)
 
 
 def _code_said_to_block(passage: Passage) -> str:
-    for form in _EXIT_BLOCKS:
+    for form in _EXIT_BLOCKS if _HAS_A_CODE.search(passage.bare) else ():
         if found := form.search(passage.bare):
             return found["code"]
     if "exit" in passage.column.lower() and (found := _CODE_BLOCKS.match(passage.bare)):
@@ -125,12 +127,15 @@ def wrong_blocking(passage: Passage, facts: Facts) -> Iterator[Problem]:
             and "async" not in " ".join(passage.near).lower()
         ):
             truth = "cannot block" if can else "can block"
-            yield Problem(passage.span(), f"a `{event}` hook {truth}", f"say that it {truth}", key)
+            severity: Severity = "error" if context.is_about_it(passage) else "warning"
+            message = f"a `{event}` hook {truth}"
+            yield Problem(passage.span(), message, f"say that it {truth}", key, severity=severity)
 
 
 def _said_to_block(passage: Passage, facts: Facts) -> Iterator[tuple[str, bool]]:
     answer = passage.bare.lower().strip("✅❌ ")
-    for event in events_in(" ".join(passage.keys), facts) if _COLUMN.match(passage.column) else ():
+    labels = [cell.strip("`") for cell in passage.cells[:2]] if _COLUMN.match(passage.column) else []
+    for event in facts.names(EVENTS.key).intersection(labels):
         if answer == "no" or (answer == "yes" and not _has_a_say(event, facts)):
             yield event, answer == "yes"
     for found in _CANNOT_BLOCK.finditer(passage.bare):

@@ -143,7 +143,7 @@ def is_own(passage: Passage) -> bool:
 def names_claude_code(passage: Passage) -> bool:
     """Whether Claude Code is named close by, and not merely as what the repository was made for."""
     return bool(phrases.CLAUDE_CODE.search(passage.text)) or any(
-        phrases.AS_ACTOR.search(text) or _names_it_alone(text) for text in passage.near
+        phrases.AS_ACTOR.search(text) or names_it_alone(text) for text in passage.near
     )
 
 
@@ -159,11 +159,16 @@ def is_under_claude_code(passage: Passage) -> bool:
 
 def is_about_it(passage: Passage) -> bool:
     """Whether its section is about Claude Code itself, and not about something made for it."""
-    is_introduced_so = _names_it_alone(passage.opening) and not phrases.OWN.search(passage.opening)
-    return names_claude_code(passage) or any(map(_names_it_alone, passage.headings)) or is_introduced_so
+    is_introduced_so = names_it_alone(passage.opening) and not phrases.OWN.search(passage.opening)
+    return names_claude_code(passage) or any(map(names_it_alone, passage.headings)) or is_introduced_so
 
 
-def _names_it_alone(text: str) -> bool:
+def is_of_claude_code(passage: Passage) -> bool:
+    """Whether its section is about Claude Code, and it is not about the repository."""
+    return is_about_it(passage) and not is_own(passage)
+
+
+def names_it_alone(text: str) -> bool:
     return bool(phrases.CLAUDE_CODE.search(text)) and not phrases.MADE_FOR_IT.search(text)
 
 

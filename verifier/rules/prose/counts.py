@@ -18,12 +18,16 @@ from verifier.text import listed, pattern
 
 Totality = Literal["no", "likely", "certain"]
 
-_PLURALS = "events hooks types kinds modes levels fields aliases transports tools points"
+_PLURALS = (
+    "events", "hooks", "types", "kinds", "modes", "levels", "fields", "aliases", "transports", "tools",
+    "points",
+)  # fmt: skip
 _ADJECTIVES = (
     r"(?:(?:official|documented|supported|available|different|distinct|possible|valid|total|built-?in|"
     r"current|lifecycle|separate|claude code(?:'s)?) ){0,3}"
 )
-_NEARBY = pattern(rf"\b{NUMBER}\W+(?:[a-z']+\W){{0,3}}(?:{_PLURALS.replace(' ', '|')})|s \(\d")
+_NUMBER = pattern(rf"^[*_`(\[]*{NUMBER}[*_`]*$")
+_BRACKETED = pattern(r"[\w *]{0,24} \(\d")
 _NUMBER_BEFORE = pattern(rf"(?i)(?<![\w.#/~-])(?P<number>{NUMBER}) {_ADJECTIVES}$")
 _NUMBER_AFTER = pattern(r" \((?P<number>\d{1,4})(?: total)?\)$")
 _TOTAL_BEFORE = pattern(
@@ -33,7 +37,7 @@ _TOTAL_BEFORE = pattern(
     r"(?:hooks|system|skills?|subagents?|agents|matter|md)(?: files?)? "
     r"(?:supports?|has|have|accepts?|comes? in|can fire on|fire on)|(?:one|any|each|out) of(?: the)?|"
     r"(?:choose|pick) (?:from|between|among))"
-    r"(?: (?:only|just|exactly|now|currently|a total of|in all))* $"
+    r"(?: (?:only|just|exactly|now|currently|a total of|in all|hooks for))* $"
 )
 _TOTAL_AFTER = pattern(
     r" (?:are (?:currently )?(?:supported|available|allowed|recogni[sz]ed)|exist|in total)\b"
@@ -62,9 +66,18 @@ class Count(Struct, frozen=True):
 
 
 def wrong_counts(document: Document) -> list[Count]:
-    passages = scan(document).sentences(_PLURALS.split(), _NEARBY, reach=32)
+    scanned = scan(document)
+    passages = scanned.wording_at(
+        offset for offset in scanned.offsets(_PLURALS) if _has_a_number(scanned.folded, offset)
+    )
     counts = (count for passage in passages for count in _wrong_in(passage))
     return [count for count in counts if count.totality != "no" and context.is_general(count.passage)]
+
+
+def _has_a_number(text: str, plural: int) -> bool:
+    """Among the few words before the plural, or in brackets after it."""
+    words = text[max(plural - 60, 0) : plural].split()[-5:]
+    return any(map(_NUMBER.search, words)) or bool(_BRACKETED.match(text, plural))
 
 
 def _wrong_in(passage: Passage) -> Iterator[Count]:
@@ -79,7 +92,7 @@ def _wrong_in(passage: Passage) -> Iterator[Count]:
         read.add(found.start())
         number = number_of(found["number"])
         subject = EVENTS if noun.subject is HANDLER_TYPES and number > _FEW else noun.subject
-        most = {name for key in (subject.key, *subject.also) for name in facts.value(key) or ()}
+        most = subject.accepted(facts)
         if most and not len(essential(subject, facts)) <= number <= len(most):
             totality = _totality(passage, noun, min(found.start(), noun.start), number)
             yield Count(passage, subject, found["number"], totality)
@@ -98,9 +111,9 @@ def _totality(passage: Passage, noun: Noun, start: int, number: int) -> Totality
     if _TOTAL_BEFORE.search(before) or (opening and _TOTAL_AFTER.match(after)):
         if context.has_it_as_actor(passage):
             return "likely" if is_loose else "certain"
-        if context.is_own(passage) or is_loose:
+        if context.is_own(passage) or (is_loose and not after.startswith(" in Claude Code")):
             return "no"
-        return "certain" if context.names_claude_code(passage) else "likely"
+        return "certain" if context.names_claude_code(passage) and not is_loose else "likely"
     if is_many and (_OFFICIAL.search(words) or before.lower().endswith("official ")):
         return "certain" if noun.is_full and "official" in words and not context.is_own(passage) else "likely"
     # A bare "9 hook events" may be a feature of the repository; "The 9 hook events" is not.
@@ -109,7 +122,8 @@ def _totality(passage: Passage, noun: Noun, start: int, number: int) -> Totality
     )
     is_range = "different" in words and context.is_about_it(passage)
     is_total = _ALL.search(before) or ((is_title or is_range) and not context.is_own(passage))
-    return "likely" if noun.is_full and is_many and is_total else "no"
+    is_clear = noun.is_full or (words.endswith("event types") and context.is_about_it(passage))
+    return "likely" if is_clear and is_many and is_total else "no"
 
 
 def _sorts_them_otherwise(passage: Passage, words: str) -> bool:

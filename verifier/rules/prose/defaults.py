@@ -9,33 +9,37 @@ from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.rules.prose import context
 from verifier.rules.prose.enumerations import name_in
-from verifier.rules.prose.figures import FIGURE, VALUE, Stated
+from verifier.rules.prose.figures import VALUE, Stated
 from verifier.rules.prose.passages import Passage
+from verifier.rules.prose.phrases import LEFT_OUT
 from verifier.rules.prose.scan import scan
 from verifier.rules.prose.subjects import EVENTS, HANDLER_TYPES, is_distinctive, key_of, nearest_events
 from verifier.rules.rule import Problem, rule
 from verifier.text import pattern
 
-_STATED = tuple(
-    pattern(source, re.IGNORECASE)
-    for source in (
-        rf"\bdefault(?:s to|ing to|(?: value| timeout| limit)?(?: is| of|:| =)|s:| (?=[`\d])) ?{VALUE}",
-        rf"\bdefault (?:[\w`.-]+ ){{1,6}}?is {VALUE}",
-        rf"(?<![\w.-]){VALUE}`?(?:(?: (?:character|token|byte|line|timeout)s?)? by default|"
-        r" \((?:the )?default\)|"
-        r"[ -]default\b)",
-        rf"(?<=\ba ){FIGURE} timeout unless you (?:set|change|override)",
-        rf"^by default\b[^.;]{{0,80}}? (?:after|for|is|at) {FIGURE}",
-    )
+_CUES = ("default", "unless you", "omit", "you leave", "unset", "not set", "not specified")
+_VALUE = pattern(VALUE, re.IGNORECASE)
+# The words that stand just before a default, and those that stand just after one.
+_BEFORE = (
+    pattern(r"(?i)\bdefault(?:s to|ing to|(?: value| timeout| limit)?(?: is| of|:| =)|s:| (?=[`\d])) ?"),
+    pattern(r"(?i)\bdefault (?:[\w`.-]+ ){1,6}?is "),
+    pattern(r"(?i)^by default\b[^.;]{0,80}? (?:after|for|is|at) (?=`?\d)"),
+    pattern(rf"^(?:If|When) {LEFT_OUT}[^,]{{0,24}}, [^.;,]{{0,40}}? (?:uses|gets|runs on|after|back to) "),
 )
-_CELL = pattern(rf"{VALUE}[`\"]*(?: \(.*\))?$", re.IGNORECASE)
+_AFTER = pattern(
+    r"(?i)`?(?:(?: (?:character|token|byte|line|timeout|time|execution|limit|in a row)s?){0,2}"
+    rf" (?:by default|unless you (?:set|change|override)|(?:if|when) {LEFT_OUT})| \((?:the )?default\)|"
+    r"[ -]default\b)"
+)
+_ENDS_A_CELL = pattern(r"[`\"]*(?: \(.*\))?$")
+_NAME_IN_BRACKETS = pattern(r"[\w ]{0,40}\((`[^`]+`)\)")
 _COLUMNS = ("default", "default value", "default timeout")
 _NAME = pattern(r"`([^`]+)`|\b([a-z]+[A-Z][\w.]*\w|[A-Z]+_\w+)")
 _TIMEOUT = pattern(
     r"(?i)\btime[sd]?[ -]?outs?\b|\bkilled after|\bhooks? (?:gets?|ha(?:s|ve)|may run|can run)\b.*"
     r"(?:second|minute)"
 )
-_CLAUSE_START = pattern(r"; |, (?:and|but|while) ")
+_CLAUSE_START = pattern(r"; |, (?:and|but|while) |(?<!`), whose ")
 # What a sentence may say in place of the name.
 _DESCRIBED = {
     "env.BASH_DEFAULT_TIMEOUT_MS": r"(?!.*(?:hook|max))(?=.*\bbash (?:tool|command|timeout)).*\btimes? ?out",
@@ -56,12 +60,12 @@ _CUE_WORDS = frozenset(
         "timeouts",
         "times",
         "time",
+        "seconds",
         "transcripts",
         "tokens",
         "model",
         "subagents",
         "effort",
-        "seconds",
     }
 )
 
@@ -77,7 +81,7 @@ class Default(Struct, frozen=True):
 def defaults(document: Document) -> list[Default]:
     scanned = scan(document)
     names = scanned.words & document.facts.derived(_names_with_defaults)
-    passages = scanned.wording_at(scanned.near(scanned.offsets(["default", "timeout unless"]), names))
+    passages = scanned.wording_at(scanned.near(scanned.offsets(_CUES), names))
     read = (_default(passage, stated) for passage in passages for passage, stated in _statements(passage))
     return [default for default in read if default]
 
@@ -91,18 +95,24 @@ def _names_with_defaults(facts: Facts) -> frozenset[str]:
 def _statements(passage: Passage) -> Iterator[tuple[Passage, Stated]]:
     """The defaults that a sentence states; for the header of a column of defaults, its cells'."""
     if passage.text.lower() in _COLUMNS:
-        cells = scan(passage.document).below(passage)
-        yield from ((cell, Stated.of(found)) for cell in cells if (found := _CELL.match(cell.text)))
-    values = (Stated.of(found) for form in _STATED for found in form.finditer(passage.text))
-    yield from ((passage, stated) for stated in {stated.start: stated for stated in values}.values())
+        for cell in scan(passage.document).below(passage):
+            if (found := _VALUE.match(cell.text)) and _ENDS_A_CELL.match(cell.text, found.end()):
+                yield cell, Stated.of(found)
+    text = passage.text
+    led = [_VALUE.match(text, words.end()) for form in _BEFORE for words in form.finditer(text)]
+    followed = [found for found in _VALUE.finditer(text) if _AFTER.match(text, found.end())]
+    yield from ((passage, stated) for stated in dict.fromkeys(map(Stated.of, filter(None, led + followed))))
 
 
 def _default(passage: Passage, stated: Stated) -> Default | None:
     """What the value is the default of: the nearest name before it, or else its row's."""
     clause = _CLAUSE_START.split(passage.text[: stated.start])[-1]
-    if context.is_conditional(passage.text[stated.end :]) or context.is_our_choice(clause):
+    rest = passage.text[stated.end :]
+    if context.is_conditional(rest.replace(" unless you ", " ")) or context.is_our_choice(clause):
         return None
-    for name in [*(name_in(code or word) for code, word in reversed(_NAME.findall(clause))), *passage.keys]:
+    aside = _NAME_IN_BRACKETS.match(rest)
+    names = _NAME.findall(clause if aside is None or passage.keys else f"{aside[1]} {clause}")
+    for name in [*(name_in(code or word) for code, word in reversed(names)), *passage.keys]:
         if key := key_of(name, passage):
             return Default(passage, f"`{name}`", [f"{key}.default"], stated, is_distinctive(name))
         if is_distinctive(name) and not any(

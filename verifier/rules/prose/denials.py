@@ -33,8 +33,8 @@ Kind = Literal["absent", "undocumented", "deprecated"]
 
 _CUES = (
     "is no", "are no", "'s no", "has no", "no `", "t exist", "t support", "t have", "t offer", "t a real",
-    "t a valid", "undocumented", "t documented", "official doc", "t mention", "never mention", "deprecated",
-    "removed", "no longer",
+    "t a valid", "t an official", "undocumented", "t documented", "official doc", "t in the doc", "t mention",
+    "never mention", "deprecated", "removed", "no longer",
 )  # fmt: skip
 _NEARBY = pattern(r"`|[a-z][._][a-z]|--[a-z]| /[a-z]|hook event")
 _ONE = r"(?:`[^`]+`|[\w.]*[a-z][A-Z_][\w.]*\w|[A-Z]+_\w+|CLAUDE[\w.]+md|(?:--|/)[a-z][\w-]+)"
@@ -44,9 +44,11 @@ _ENDS = (
     r" (?:and|so|but|yet|at all|either|anywhere|now|in favou?r)\b)"
 )
 _SUBJECT = rf"(?:^\W*|[,;:] |\b(?:[Tt]he|that|but|and) ){_NAMED}"
-_FORMS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
+# Each form is slow to compile and to run, so a few of its words are looked for first.
+_FORMS: tuple[tuple[Kind, str, re.Pattern[str]], ...] = (
     (
         "absent",
+        "[se] no |t (?:have|support|offer|provide)",
         pattern(
             r"(?:[Tt]here(?: is| are|'s) no(?: such)?|(?:Claude Code|Skills|Subagents|sandbox) "
             r"(?:has no|have no|do(?:es)?(?: not|n't) (?:have|support|offer|provide)"
@@ -55,27 +57,31 @@ _FORMS: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ),
     (
         "absent",
+        "t (?:exist|supported|real|an? (?:real|valid|supp|offic))",
         pattern(
             rf"{_SUBJECT} (?:do(?:es)?(?: not|n't) exist|(?:is|are)(?: not|n't) "
-            rf"(?:supported|real|an? (?:real|valid|supported) (?P<kind>[a-z ]{{3,24}}?))){_ENDS}"
+            rf"(?:supported|real|an? (?:real|valid|supported|official) (?P<kind>[a-z ]{{3,24}}?))){_ENDS}"
         ),
     ),
     (
         "undocumented",
+        "documented|l doc|the doc",
         pattern(
-            rf"{_SUBJECT} (?:is|are|remains)(?: still| an?)? (?:undocumented|"
-            r"not (?:yet )?(?:documented|(?:listed |mentioned )?in the (?:official )?doc\w+))"
+            rf"{_SUBJECT} (?:is|are|remains)(?: still| an?)?(?: undocumented|"
+            r"(?: not|n't) (?:yet )?(?:documented|(?:listed |mentioned )?in the (?:official )?doc\w+))"
             rf"(?: [a-z]+)??{_ENDS}"
         ),
     ),
-    ("absent", pattern(rf"\b[Nn]o {_NAMED} exists{_ENDS}")),
+    ("absent", " exists", pattern(rf"\b[Nn]o {_NAMED} exists{_ENDS}")),
     (
         "undocumented",
+        "[tr] (?:mention|list)",
         pattern(rf"\bdoc\w+ (?:do(?:es)?(?: not|n't)|never) (?:mention|list)s? (?:the )?{_NAMED}{_ENDS}"),
     ),
-    ("undocumented", pattern(rf"\b[Uu]ndocumented {_NAMED}")),
+    ("undocumented", "ndocumented ", pattern(rf"\b[Uu]ndocumented {_NAMED}")),
     (
         "deprecated",
+        "deprecated|obsolete|removed|no longer",
         pattern(
             rf"{_SUBJECT} (?:(?:is|are)(?: now)? (?:deprecated|obsolete)|"
             r"(?:was|were|ha(?:s|ve) been) (?:deprecated|removed)|(?:is|are) no longer supported|"
@@ -140,8 +146,9 @@ def _is_in_scope(key: str, passage: Passage) -> bool:
 
 
 def _denied(passage: Passage) -> Iterator[tuple[Kind, str, str]]:
-    for kind, form in _FORMS:
-        for found in form.finditer(passage.text):
+    text = passage.text
+    for kind, cue, form in _FORMS:
+        for found in form.finditer(text) if re.search(cue, text) else ():
             for written in _ONE_NAME.findall(found["names"]):
                 yield kind, written, (found.groupdict().get("kind") or found["noun"]).strip()
     for kind, remark in _REMARKS.items():

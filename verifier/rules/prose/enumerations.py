@@ -23,7 +23,7 @@ _OPENER = (
 _SERIES = pattern(
     rf"{_MARKED}(?:{_JOIN}{_MARKED})+|`[^`|]{{1,40}}(?:\|[^`|]{{1,40}})+`"
     rf"|{_OPENER}{_PLAIN}(?:{_JOIN}{_PLAIN})+(?=[.;)]|, (?:which|etc)| are (?:supported|allowed)| \(|$)"
-    rf"|(?:(?<=only )|(?<= is )){_MARKED}"
+    rf"|(?:(?<=[Oo]nly )|(?<= is )){_MARKED}"
 )
 _ITEM = pattern(rf"(?P<marked>{_MARKED})|\([^()]*\)|\b(?P<plain>{_PLAIN})")
 _NAME = pattern(r"[\s\"'$]*\{?([^\s\"'(){}=,]*(?: \d+)?)")
@@ -70,11 +70,12 @@ def series_in(passage: Passage) -> Iterator[Enumeration]:
             for part in (item["marked"] or item["plain"] or "").strip("`").split("|")
             if ": " not in part and (name := name_in(part.rstrip("\\")))
         ]
-        if len(items) > 1 or (items and "only" in passage.text[: series.start()].split()[-4:]):
+        if len(items) > 1 or (items and "only" in passage.text[: series.start()].lower().split()[-4:]):
             intro, rest = passage.text[: series.start()], passage.text[series.end() :]
             # "Only A and B are allowed in X" is read as "only X are A and B".
             if intro.lower().endswith("only ") and (passive := _ARE_ALLOWED.fullmatch(rest)):
-                intro, rest = f"{intro}{passive['noun']} {passive['key'] or ''} only are ", ""
+                noun = passive["noun"].replace("hooks", "hook types")
+                intro, rest = f"{intro}{noun} {passive['key'] or ''} only are ", ""
             yield Enumeration(items, intro, rest)
 
 

@@ -8,8 +8,8 @@ from verifier.facts.wording import NUMBER, number_of
 
 _UNIT = r"(?:ms|milliseconds?|s|secs?|seconds?|m|mins?|minutes?|h|hours?|days?|k)\b"
 _DIGITS = NUMBER.removesuffix(r"\b")
-FIGURE = rf"(?<![\w.])(?P<number>\d{{1,6}}\.\d{{1,3}}|{_DIGITS})(?:`?[ -]?(?P<unit>{_UNIT})|\b(?!%|\.\d))"
-VALUE = rf"[`\"]*(?:{FIGURE}|(?P<word>[a-z][\w-]*))"
+_FIGURE = rf"(?<![\w.])(?P<number>\d{{1,6}}\.\d{{1,3}}|{_DIGITS})(?:`?[ -]?(?P<unit>{_UNIT})|\b(?!%|\.\d))"
+VALUE = rf"[`\"]*(?:{_FIGURE}|(?<![\w.-])(?P<word>[a-z][\w-]*))"
 
 _DAY = 86400
 _SECONDS_IN = {"ms": 0.001, "mil": 0.001, "s": 1, "m": 60, "h": 3600, "d": _DAY}
@@ -25,7 +25,7 @@ class Stated(Struct, frozen=True):
 
     @classmethod
     def of(cls, found: re.Match[str]) -> "Stated":
-        """From a match of `FIGURE` or `VALUE`."""
+        """From a match of `VALUE`."""
         groups = found.groupdict()
         group = "number" if groups.get("number") else "word"
         return cls(found[group], found.start(group), found.end(), group == "number", groups.get("unit") or "")

@@ -80,6 +80,8 @@ _CAPABILITIES = (
     ),
     Capability("hooks", r"run (?:asynchronously|in the background)", "hooks.handler.command.fields", "async"),
     Capability("claude", r"async(?:hronous)? hooks", "hooks.handler.command.fields", "async"),
+    Capability("claude", r"hooks in skills|skill(?:-scoped)? hooks", "skills.fields", "hooks"),
+    Capability("claude", r"hooks in (?:sub-?)?agents", "agents.fields", "hooks"),
     Capability("claude", r"http hooks", "hooks.handler_types", "http"),
     Capability("claude", r"undo|rewind", "commands.names", "/rewind"),
     Capability("claude", r"web search|search the web", "tools.names", "WebSearch"),
@@ -106,7 +108,7 @@ def false_limitation(passage: Passage, facts: Facts) -> Iterator[Problem]:
     Limitations are lifted quietly, and the workarounds written for them stay.
     """
     withdrawn = _WITHDRAWN.match(passage.bare)
-    if withdrawn and context.is_about_it(passage) and not context.is_own(passage):
+    if withdrawn and context.is_of_claude_code(passage):
         yield from _has_a_page(withdrawn[1], passage, facts)
     found = _DENIED.search(passage.bare) or _NO_SUPPORT.search(passage.bare)
     if not found or context.is_quoted(passage, found["what"]) or context.is_conditional(passage.text):

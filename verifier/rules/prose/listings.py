@@ -18,6 +18,7 @@ from verifier.rules.prose.subjects import (
     SEQUENCES,
     SUBJECTS,
     Subject,
+    closed_sets,
     is_distinctive,
     plain_keys,
     values_of,
@@ -38,6 +39,7 @@ _WEAK_CUES = (
     "transport",
     "matcher",
 )
+_BEHIND, _AHEAD = 20, 160
 _SERIES_NEARBY = pattern(
     r"[`\"*)](?:, | or | and |, or |, and | ?\\?[|/] ?)\**[`\"]|\w\\?\|\w|"
     r"\w(?:, | or | and | \| )\w+(?: \d+)?(?:[,.)\n]| \|| are |$)|only [^\n]{0,30}[`\"]"
@@ -75,8 +77,9 @@ _SAYS_THESE = pattern(
 _GIVES_VALUES = pattern(
     r"(?i)\b(?:values?|options|choices|one of|either|accepts|takes|(?:can|must|may) be)\b\W*(?:are\W*)?$"
 )
-_RESTRICTED = pattern(r"(?i) ?(?:for|on|in|when|with|if|to|are|is|\(?only)\b(?! claude code)")
+_RESTRICTED = pattern(r"(?i) ?\(?only\b| (?!(?:and|but|so|hooks?|defaults?|\w+ claude code)\b)[a-z]")
 _FRONT_MATTER_TAKES = pattern(r"(?i)front ?matter(?= (?:only )?(?:supports|accepts)|$)")
+_MATCHERS = ("matcher", "matchers")
 _CLAUSE_END = pattern(r"[;:.—#] ")
 _SUPPORTED_HOOKS = pattern(r"(?i)claude code (?:only |currently )*(?:supports|has|runs)(?: only)? $")
 
@@ -95,11 +98,9 @@ def listings(document: Document) -> list[Listing]:
 
 def _landmarks(facts: Facts) -> frozenset[str]:
     """The names that no list could hold by chance, and the keys that take a closed set of values."""
-    keys = [key for key in facts.facts if key.endswith(".values")]
+    keys = facts.derived(closed_sets)
     names = {key.split(".")[-2] for key in keys}.union(*map(facts.names, [*keys, *(s.key for s in SUBJECTS)]))
-    return frozenset(
-        name.rpartition(".")[2].lower() for name in names if is_distinctive(name.rpartition(".")[2])
-    )
+    return frozenset(map(str.lower, filter(is_distinctive, {name.rpartition(".")[2] for name in names})))
 
 
 def _enumerations(scanned: Scan) -> Iterator[Enumeration]:
@@ -112,8 +113,8 @@ def _enumerations(scanned: Scan) -> Iterator[Enumeration]:
         *scanned.offsets(_CUES),
         *(offset for offset in weak if _has_member_near(scanned.document, offset)),
     ]
-    windows = ((max(offset - 20, 0), offset + 160) for offset in (*named, *nouns))
-    series = {found.start() for window in windows for found in _SERIES_NEARBY.finditer(text, *window)}
+    windows = _windows([*named, *nouns])
+    series = [found.start() for window in windows for found in _SERIES_NEARBY.finditer(text, *window)]
     for passage in scanned.wording_at(series):
         yield from series_in(passage)
     entries = [offset for offset in named if _ENTRY_OPENING.search(text, max(offset - 24, 0), offset)]
@@ -123,22 +124,31 @@ def _enumerations(scanned: Scan) -> Iterator[Enumeration]:
         yield from lists_at(scanned, index)
 
 
+def _windows(offsets: list[int]) -> list[list[int]]:
+    """The stretches of text around `offsets`, joined where they overlap."""
+    windows: list[list[int]] = []
+    for offset in sorted(offsets):
+        if not windows or offset - _BEHIND > windows[-1][1]:
+            windows.append([max(offset - _BEHIND, 0), 0])
+        windows[-1][1] = offset + _AHEAD
+    return windows
+
+
 def _has_member_near(document: Document, offset: int) -> bool:
     words = _WORDS.findall(document.text, max(offset - 40, 0), offset + 300)
     return not document.facts.derived(_members).isdisjoint(words)
 
 
 def _members(facts: Facts) -> frozenset[str]:
-    keys = [
-        key for key in facts.facts if key.endswith(".values") and not key.startswith(("settings.", "env."))
-    ]
+    keys = [key for key in facts.derived(closed_sets) if not key.startswith(("settings.", "env."))]
     keys += [subject.key for subject in SUBJECTS if subject.is_listed]
     return frozenset().union(*map(facts.names, keys))
 
 
 def _share(enumeration: Enumeration, subject: Subject) -> float:
     facts = enumeration.passage.document.facts
-    return sum(subject.accepts(item.name, facts) for item in enumeration.items) / len(enumeration.items)
+    accepted = subject.accepted(facts)
+    return sum(item.name in accepted for item in enumeration.items) / len(enumeration.items)
 
 
 def _by_key(enumeration: Enumeration) -> Listing | None:
@@ -146,7 +156,7 @@ def _by_key(enumeration: Enumeration) -> Listing | None:
     passage, intro = enumeration.passage, enumeration.intro
     if not enumeration.is_inline and not intro.endswith(":"):
         return None
-    spelled = [word for word in _WORDS.findall(intro) if is_distinctive(word) or word == "matcher"]
+    spelled = [word for word in _WORDS.findall(intro) if is_distinctive(word) or word in _MATCHERS]
     keys = passage.keys if enumeration.is_inline else []
     for name in [*markdown.code_spans(intro)[-1:], *reversed(spelled[-2:]), *keys]:
         if subject := values_of(name, passage):
@@ -194,7 +204,10 @@ def _by_noun(enumeration: Enumeration) -> Listing | None:
     # "A model alias (`opus`, `sonnet`)" shows examples, where "the type is either ..." gives them all.
     is_whole = noun.is_plural or "only" in intro or bool(_GIVES_VALUES.search(intro))
     is_plain = bool(_NEUTRAL.fullmatch(f"{intro[: noun.start]} {intro[noun.end :]}"))
-    extent = _extent(enumeration, intro, "some") if is_meant and is_whole and is_plain else "some"
+    # "Permission modes: a, b, c" reads as all of them, but a tool that uses some events lists them so too.
+    is_label = noun.is_full and noun.subject is not EVENTS and enumeration.intro.endswith(": ")
+    otherwise: Extent = "implied" if is_label and len(enumeration.items) > 2 else "some"
+    extent = _extent(enumeration, intro, otherwise) if is_meant and is_whole and is_plain else "some"
     return Listing(enumeration, noun.subject, extent, noun.is_full)
 
 
@@ -218,11 +231,11 @@ def _is_foreign_set(enumeration: Enumeration, subject: Subject) -> bool:
 
 def _by_members(enumeration: Enumeration) -> Listing | None:
     """A list that mostly holds one subject's unmistakable names."""
-    facts, items = enumeration.passage.document.facts, enumeration.items
+    facts, names = enumeration.passage.document.facts, [item.name for item in enumeration.items]
     in_header = [noun.subject for noun in nouns_in(enumeration.header)] if enumeration.header else []
     for subject in SUBJECTS:
-        members = [item.name for item in items if subject.accepts(item.name, facts)]
-        is_enough = len(members) >= (1 if subject in in_header else 3) and len(members) * 2 >= len(items)
+        members = list(filter(subject.accepted(facts).__contains__, names))
+        is_enough = len(members) >= (1 if subject in in_header else 3) and len(members) * 2 >= len(names)
         if is_enough and any(map(is_distinctive, members)):
             return Listing(enumeration, subject, "some", is_named=False)
     return None

@@ -1,5 +1,7 @@
 """A name that the text gives as one of Claude Code's, and whether the docs or the repository know it."""
 
+import re
+
 from msgspec import Struct
 
 from verifier.facts.model import Facts
@@ -9,11 +11,13 @@ from verifier.repo.tree import Tree
 from verifier.rules.prose import context
 from verifier.rules.prose.passages import Passage
 from verifier.rules.prose.subjects import (
+    AGENT_FIELDS,
     COMMANDS,
     EVENTS,
     FLAGS,
     PATHS,
     SETTINGS,
+    SKILL_FIELDS,
     SUBCOMMANDS,
     SUBJECTS,
     VARIABLES,
@@ -24,7 +28,7 @@ from verifier.rules.prose.subjects import (
 from verifier.text import pattern
 
 _CODE = pattern(r"(?:ba|z|fi)?sh|ps1|py|[cm]?[jt]sx?|rb|go|rs|java|ya?ml|toml|env|")
-PREFIXED = (pattern(r"CLAUDE_\w+"), pattern(r"ANTHROPIC_\w+"), pattern(r"DISABLE_\w+"))
+_PREFIXED = {prefix: pattern(rf"{prefix}\w+") for prefix in ("CLAUDE_", "ANTHROPIC_", "DISABLE_")}
 _PREFIX = pattern(r"^(?:CLAUDE|ANTHROPIC)_")
 
 
@@ -61,6 +65,8 @@ def is_known(subject: Subject, name: str, facts: Facts) -> bool:
 def is_of_another_kind(mention: Mention) -> bool:
     """`Bash` in "the `Bash` hook" is a true name, loosely used."""
     facts = mention.passage.document.facts
+    if mention.subject in (SKILL_FIELDS, AGENT_FIELDS) and mention.is_certain:
+        return context.topics(mention.passage) != [mention.subject.topic]
     is_member = any(subject.accepts(mention.name, facts) for subject in SUBJECTS)
     return is_distinctive(mention.name) and (is_member or settings_key(mention.name, facts) is not None)
 
@@ -84,5 +90,9 @@ def _file_names(tree: Tree) -> frozenset[str]:
 
 def _variables_in_code(tree: Tree) -> frozenset[str]:
     sources = tree.every_source(lambda path: bool(_CODE.fullmatch(suffix_of(path))))
-    texts = (source.text for source in sources)
-    return frozenset(name for text in texts for prefixed in PREFIXED for name in prefixed.findall(text))
+    return frozenset(found[0] for source in sources for found in prefixed_names(source.text))
+
+
+def prefixed_names(text: str) -> list[re.Match[str]]:
+    """The words that begin as Claude Code's variables do."""
+    return [found for prefix, name in _PREFIXED.items() if prefix in text for found in name.finditer(text)]

@@ -1,5 +1,6 @@
 """Names that do not exist, were removed, or that the docs deny."""
 
+import re
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts, Remark
@@ -30,15 +31,7 @@ _SHORT_SET = 8
 def strangers(document: Document) -> list[list[Mention]]:
     """The names that the text vouches for and that neither the docs nor the repository have, by sentence."""
     groups: dict[tuple[int, bool], dict[str, Mention]] = {}
-    for read in (
-        invoked,
-        variables,
-        spotting.listed,
-        spotting.typed,
-        spotting.assigned,
-        spotting.forgotten,
-        spotting.paths,
-    ):
+    for read in (invoked, variables, *(spotting.READERS if scan(document).is_guide else ())):
         for mention in filter(_is_stranger, read(document)):
             group = groups.setdefault((mention.passage.start, mention.subject.is_closed), {})
             if all(other.subject.key == mention.subject.key for other in group.values()):
@@ -138,10 +131,11 @@ def _retired_names(facts: Facts) -> list[tuple[Subject, str]]:
 
 
 def removed(document: Document) -> list[Mention]:
+    words = scan(document).words
     return [
         mention
-        for subject, name in document.facts.derived(_retired_names)
-        if name.lower() in scan(document).words
+        for subject, name in (document.facts.derived(_retired_names) if words else ())
+        if name.lower() in words
         for mention in _occurrences(document, subject, name)
         if subject is VARIABLES
         or not (context.is_own(mention.passage) or is_the_repositorys(subject, name, document))
@@ -175,15 +169,18 @@ def removed_name(mention: Mention, facts: Facts) -> Iterator[Problem]:
 def denied(document: Document) -> list[Mention]:
     found = [
         mention
-        for name in document.facts.vocabulary.denied
+        for name in (document.facts.vocabulary.denied if scan(document).is_guide else ())
+        if name in document.text
         for mention in _occurrences(document, VARIABLES if VARIABLES.fits(name) else PATHS, name)
     ]
-    return [mention for mention in found if mention.subject is PATHS or _is_relied_on(mention)]
+    return list(filter(_is_relied_on, found))
 
 
 def _is_relied_on(mention: Mention) -> bool:
-    """A repository is free to define a variable of its own by that name."""
+    """A repository is free to define a variable of its own by that name, or to pass the file to a flag."""
     passage = mention.passage
+    if mention.subject is PATHS:
+        return not re.search(rf"-config[ =]\"?{re.escape(mention.name)}", passage.document.text)
     is_attributed = context.names_claude_code(passage) and not context.is_own(passage)
     return is_attributed and not is_the_repositorys(VARIABLES, mention.name, passage.document)
 

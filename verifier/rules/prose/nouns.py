@@ -27,6 +27,7 @@ def nouns_in(text: str) -> list[Noun]:
     nouns = [
         Noun(subject, *found.span(), bool(found["full"]), bool(found["plural"]) or "s of " in found[0])
         for subject in SUBJECTS
+        if any(map(lowered.__contains__, subject.heads))
         for found in _noun_of(subject).finditer(lowered)
     ]
     return sorted(nouns, key=lambda noun: (not noun.is_full, noun.start))

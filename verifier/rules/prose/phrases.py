@@ -30,7 +30,7 @@ OTHER_SOFTWARE = pattern(
 OWN = pattern(
     r"(?i)\b(?:we|ours?|my|I(?= ))\b|\b(?:this|these|the) (?:[\w-]+ ){0,3}?"
     r"(?:repo(?:sitory)?|script|package|kit|toolkit|wrapper|installer|library|framework|launcher|helper|"
-    r"runner|guard)s?\b"
+    r"runner|guard|image|container)s?\b"
     r"|\b(?:this|these) (?:[\w-]+ ){0,3}?(?:plugin|project|tool|hook|skill|agent|app|action|setup|config)s?\b"
     r"|^\W*[\w./-]+\.(?:sh|py|[jt]s|ps1)\b|\bthe plugin\b|\bthis (?:\w+ )?server\b|\bcustom\b|"
     r"(?<!its )(?<!their )\bown\b|\b(?<!are )(?<!is )(?<!be )"
@@ -86,14 +86,15 @@ WRONG_HEADING = pattern(
     r"(?:do|does)(?: not|n't) (?:exist|work)|not to|non-?existent)\b"
 )
 DISOWNED = pattern(
-    r"(?i)\b(?:(?:not|n't|never|nor) (?:\w+ ){0,2}?(?:exist|work|read|set|support|recogni[sz]e|accept|fire|"
+    r"(?i)(?:\b|(?=n't))(?:(?:not|n't|never|nor) (?:\w+ ){0,2}?"
+    r"(?:exist|work|read|set|support|recogni[sz]e|accept|fire|"
     r"load|document|valid|real|available|honou?r|provide|populate|use|using|rely|list|ship|have|get|pass|"
     r"receive|appear|confuse|mention|official|built)\w*|(?:is|are|'s|has|have) no|no (?:such|effect)|"
     r"(?:not|isn't) (?:an?|in|on|one|part)\b|not `|instead of|rather than|neither|unlike|"
     r"un(?:documented|official|verified|reliable|supported|known|set|defined|recogni[sz]ed|confirmed)|"
     r"non-?existent|invalid|legacy|deprecated|removed|renamed|replace[sd]?|obsolete|retired|gone|dead|"
     r"ignore[sd] (?:it|them|the)|ignored|rejects?|rejected|no-op|hidden|internal|always empty|does nothing|"
-    r"wrong|mistake|fails with|avoid)\b|n't (?:exist|work|read|set|use|support|accept|fire|load)"
+    r"wrong|mistake|fails with|avoid)\b"
 )
 PLACEHOLDER = pattern(
     r"(?i)(?:^|[^a-z])(?:foo|bar|baz|x{3,}|xyz|my|your|some|example|sample|placeholder|custom|whatever|flag|"
@@ -113,17 +114,18 @@ _TOPICS = {
 TOPIC = pattern("(?i)" + "|".join(rf"\b(?P<{name}>{words})\b" for name, words in _TOPICS.items()))
 
 # How far it reaches
+LEFT_OUT = (
+    r"(?:(?:it's |\S+ is |the \S+ \w+ is )?(?:omitted|unset|not (?:set|specified|given))|"
+    r"you (?:omit|leave|(?:don't|do not) (?:set|specify|give)))"
+)
 QUALIFIED = pattern(
     r"(?i)\W*(?:on|for|in|inside|within|with|without|when|while|if|unless|under|during|at|once|here)\b"
     r"(?! (?:total|all|short|practice|fact|the docs|is|are|(?:an? |your |the )?"
     r"(?:claude code|command file|skill|subagent file|(?:custom|slash) command|hook)s?\b|"
-    r"(?:omitted|unset|not set|you omit)))"
+    rf"{LEFT_OUT}))"
 )
 NEGATION = pattern(r"(?i)\b(?:not|never|nothing|cannot|unless)\b|n't")
-CONDITIONAL = pattern(
-    r"(?i)\b(?:if|when|whenever|unless|where|except)\b(?! (?:it is |it's )?"
-    r"(?:omitted|unset|not s|you (?:omit|don't|do not|leave)))"
-)
+CONDITIONAL = pattern(rf"(?i)\b(?:if|when|whenever|unless|where|except)\b(?! {LEFT_OUT})")
 OUR_CHOICE = pattern(
     r"(?i)\b(?:we|our|my|I|recommend\w*|sensible|good|safe|this (?:\w+ )?"
     r"(?:repo\w*|plugin|project|script|template|kit|config\w*))\b|^the (?:\w+ )?hook (?!times|has|is)\w+s\b"

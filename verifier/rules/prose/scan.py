@@ -4,16 +4,16 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import accumulate
 
 from verifier import markdown
 from verifier.markdown import Block, Cell
 from verifier.repo.document import Document
-from verifier.rules.prose import phrases
+from verifier.rules.prose import concerns_claude_code, phrases
 from verifier.rules.prose.passages import LONGEST, Passage
 from verifier.text import one_byte_per_character, pattern
 
 _LINE = pattern(r"[^\n]+")
-_SIGNS = ("claude code", "claude-code", "tooluse", ".claude/settings", "claude_code")
 _SMALL_WORDS = (" the ", " and ", " to ", " for ", " with ", " of ")
 _SAMPLE = 8000  # enough of a document to tell its language by
 _SHORT = 2000
@@ -34,25 +34,19 @@ class Scan:
         return one_byte_per_character(self.document.text).lower().decode()
 
     @cached_property
-    def concerns_claude_code(self) -> bool:
-        """Whether its body does: many skills name Claude Code only in their front matter."""
-        front_matter = self.document.front_matter_span
-        return any(self.folded.find(sign, front_matter.end if front_matter else 0) >= 0 for sign in _SIGNS)
-
-    @cached_property
     def is_guide(self) -> bool:
         """Whether its sentences are read: it concerns Claude Code, is in English, and is no record."""
-        if not self.concerns_claude_code or phrases.DATED_PATH.search(self.document.path):
+        document = self.document
+        if not document.derived(concerns_claude_code) or phrases.DATED_PATH.search(document.path):
             return False
-        body = self.folded
-        sample = body[max(len(body) - _SAMPLE, 0) // 2 :][:_SAMPLE]
-        return len(body) < _SHORT or sum(map(sample.count, _SMALL_WORDS)) * _LETTERS_TO_A_SMALL_WORD > len(
-            sample
-        )
+        middle = max(len(document.text) - _SAMPLE, 0) // 2
+        sample = document.lowered[middle : middle + _SAMPLE]
+        counts = accumulate(map(sample.count, _SMALL_WORDS))
+        return len(sample) < _SHORT or any(count * _LETTERS_TO_A_SMALL_WORD > len(sample) for count in counts)
 
     @cached_property
     def _flowed(self) -> str:
-        return self.folded.replace("\n", " ")
+        return self.folded.replace("\n", " ") if self.is_guide else ""
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -64,8 +58,8 @@ class Scan:
         self, cues: Iterable[str], nearby: re.Pattern[str] | None = None, reach: int = 120
     ) -> Iterator[int]:
         """Where a guide has a cue, in lower case, with `nearby` within reach of it."""
-        for cue in cues if self.is_guide else ():
-            text = self._flowed
+        text = self._flowed
+        for cue in filter(text.__contains__, cues) if text else ():
             offset = text.find(cue)
             while offset >= 0:
                 if not nearby or nearby.search(text, max(offset - reach, 0), offset + len(cue) + reach):

@@ -25,6 +25,7 @@ from verifier.rules.prose.subjects import (
     TOOLS,
     VARIABLES,
     Subject,
+    closed_sets,
     input_fields,
     is_distinctive,
     nearest_events,
@@ -35,7 +36,8 @@ from verifier.text import pattern
 
 _BESIDE_A_NOUN = pattern(
     r"`(?:\*\*)? (?:(?:hook|event|setting|permission mode|effort level|handler type|flag|tool|field|"
-    r"front ?matter|input field|lifecycle|slash command|command|key)|env|(?:in|to|from) [^\n]{0,30}settings)"
+    r"front ?matter|input field|lifecycle|slash command|command|key)|env|to claude code|"
+    r"(?:in|to|from|on) [^\n]{0,30}(?:settings|input|stdin|payload))"
 )
 _NOUN_CUES = (
     "hook event",
@@ -51,12 +53,13 @@ _NAMES = r"(?:`[^`]+`(?:, |,? (?:and|or) ))*`[^`]+`|\b[A-Za-z]+[A-Z]\w+"
 _NAMES_BEFORE = pattern(rf"(?:{_NAMES})(?= $)")
 _NAMES_AFTER = pattern(rf" (?:called |named )?({_NAMES})")
 _ONE_NAME = pattern(r"`[^`]+`|^\w+$")
-_NOUN_GOES_ON = pattern(r" (?:of|file|script|folder|director|block|section|handler|page)")
+_NOUN_GOES_ON = pattern(r" (?:of|block)\b| (?:file|script|folder|director|section|handler|page)")
 _IN_SETTINGS = pattern(
-    r"(?i)\b(?:set|add|put|enable|reads) `([^`]+)`(?: to \S+)? (?:in|to|from) (?:your |the )?"
+    r"(?i)\b(?:set|add|put|use|enable|reads) `([^`]+)`(?: to \S+)? (?:in|to|from) (?:your |the )?"
     r"(?:claude code )?\S*settings\b"
 )
-_INPUT_FIELD = pattern(r"`(\w+)` (?:input )?(?:field|key|property)|hooks? receives? `(\w+_\w+)`")
+_PASSED = pattern(r"`(--[^`]+)` to Claude Code\b")
+_INPUT_FIELD = pattern(r"`(\w+)` (?:input )?(?:field|key|property)|hooks? (?:receive|read|get)s? `(\w+_\w+)`")
 _ON_INPUT = pattern(r"(?i)\b(?:input|stdin|payload|receives?)\b")
 _LIKE_AN_EVENT = pattern(
     r"(?:[Pp]re|[Pp]ost|On|Before|After)[A-Z]|\w+(?:Start|End|Stop|Submit|Complete|Error|Change|Save)e?d?$"
@@ -106,18 +109,21 @@ def _vouches(listing: Listing, passage: Passage) -> bool:
         return (listing.is_named or context.has_it_as_actor(passage)) and not context.is_own(passage)
     is_front_matter = any(map(FRONT_MATTER.search, passage.surroundings))
     if listing.subject is FLAGS:
-        return any(
-            "claude code cli" in heading.lower() for heading in passage.headings
-        ) or context.is_attributed(passage)
+        return _is_under_its_cli(passage) or context.is_attributed(passage)
     return context.is_attributed(passage) and (
         is_front_matter or listing.subject not in (SKILL_FIELDS, AGENT_FIELDS)
     )
 
 
+def _is_under_its_cli(passage: Passage) -> bool:
+    headings = filter(context.names_it_alone, passage.headings)
+    return any("claude code cli" in heading.lower() for heading in headings)
+
+
 def typed(document: Document) -> Iterator[Mention]:
     """Names beside their noun, as in "the `PreCommit` event" and "the permission mode `ask`"."""
     scanned = scan(document)
-    offsets = [found.start() for found in _BESIDE_A_NOUN.finditer(scanned.folded)] if scanned.is_guide else []
+    offsets = [found.start() for found in _BESIDE_A_NOUN.finditer(scanned.folded)]
     unknown = [offset for offset in offsets if _may_be_a_stranger(document, offset)]
     for passage in scanned.wording_at([*unknown, *scanned.offsets(_NOUN_CUES)]):
         for subject, name, is_certain in _typed_names(passage):
@@ -130,13 +136,15 @@ def _may_be_a_stranger(document: Document, closing: int) -> bool:
     """A test that needs no parsing, for the code span that closes at `closing` and the noun after it."""
     before = document.text[max(closing - 120, 0) : closing].rsplit("`", 2)
     name, noun = name_in(before[-1]), scan(document).folded[closing : closing + 12].strip("`* ")
-    if noun.startswith(("command", "slash", "flag")):
+    if noun.startswith(("flag", "to claude")):
+        return FLAGS.fits(name) and not is_known(FLAGS, name, document.facts)
+    if noun.startswith(("command", "slash")):
         return any(word in before[-2:][0][-40:].lower() for word in ("built-in", "claude"))
     if noun.startswith(("tool", "env")):
         return not is_known(TOOLS if noun.startswith("tool") else VARIABLES, name, document.facts)
     if noun.startswith(("field", "key")):
         return name not in document.facts.names(SKILL_FIELDS.key) | document.facts.names(AGENT_FIELDS.key)
-    return True
+    return is_distinctive(name) or not noun.startswith(("in ", "to ", "from ", "on "))
 
 
 def _typed_names(passage: Passage) -> Iterator[tuple[Subject, str, bool]]:
@@ -147,9 +155,12 @@ def _typed_names(passage: Passage) -> Iterator[tuple[Subject, str, bool]]:
             names = before[0] if before else after[1] if after and noun.is_full and not noun.is_plural else ""
             for written in _ONE_NAME.findall(names):
                 if "`" in written or noun.subject is EVENTS:
-                    yield noun.subject, name_in(written), noun.is_full
+                    says_kind = noun.is_full or bool(FRONT_MATTER.search(text, noun.start, noun.end))
+                    yield noun.subject, name_in(written), says_kind
     for written in _IN_SETTINGS.findall(text):
         yield SETTINGS, name_in(written), True
+    for written in _PASSED.findall(text):
+        yield FLAGS, name_in(written), True
     is_of_input = _ON_INPUT.search(text) and "tool_input" not in text
     if is_of_input and len(events := nearest_events(passage)) == 1:
         yield from ((input_fields(events[0]), "".join(name), False) for name in _INPUT_FIELD.findall(text))
@@ -160,14 +171,14 @@ def _is_telling(noun: Noun, passage: Passage) -> bool:
         is_in_front_matter = any(map(FRONT_MATTER.search, [passage.text, *passage.headings[:1]]))
         return is_in_front_matter and [noun.subject.topic] == context.topics(passage)[:1]
     if noun.subject is COMMANDS:
-        return noun.is_full or "built-in `/" in passage.text or "Claude Code has" in passage.text
+        return noun.is_full or "built-in `/" in passage.text or context.has_it_as_actor(passage)
     return noun.is_full or noun.subject in (EVENTS, FLAGS, TOOLS)
 
 
 def _is_meant(subject: Subject, name: str, passage: Passage, is_certain: bool) -> bool:
     facts = passage.document.facts
     if subject is EVENTS:
-        is_like_one = is_certain or (bool(_LIKE_AN_EVENT.match(name)) and not context.is_own(passage))
+        is_like_one = is_certain or (bool(_LIKE_AN_EVENT.match(name)) and context.is_of_claude_code(passage))
         return is_like_one and "hook" in context.topics(passage) and context.is_under_claude_code(passage)
     if subject.key.endswith(".input_fields"):
         nested = (key for key in facts.facts if key.startswith(("hooks.tool_input.", "hooks.output.")))
@@ -177,7 +188,10 @@ def _is_meant(subject: Subject, name: str, passage: Passage, is_certain: bool) -
         is_hook_data = name.startswith(("TOOL_", "FILE_PATH")) and "hook" in context.topics(passage)
         return is_hook_data and context.is_attributed(passage)
     if subject is FLAGS:
-        return context.has_it_as_actor(passage) and not facts.vocabulary.mentions(name)
+        is_its = context.has_it_as_actor(passage) or (
+            (is_certain or _is_under_its_cli(passage)) and context.is_attributed(passage)
+        )
+        return is_its and not facts.vocabulary.mentions(name)
     if subject in (SETTINGS, TOOLS) and not _is_like_a_name(subject, name, passage):
         return False
     return (
@@ -231,13 +245,11 @@ def _assignments(document: Document) -> Iterator[int]:
 
 def _values_by_key(facts: Facts) -> dict[str, frozenset[str]]:
     """The keys that take a closed set, in lower case."""
-    names = {
-        key: key.split(".")[-2] for key in facts.facts if key.endswith(".values") and "matcher" not in key
-    }
+    names = {key: key.split(".")[-2] for key in facts.derived(closed_sets) if "matcher" not in key}
     by_key = {
         name.lower(): facts.names(key)
         for key, name in names.items()
-        if is_distinctive(name) or name in plain_keys(facts)
+        if is_distinctive(name) or name in facts.derived(plain_keys)
     }
     return by_key | {"type": facts.names(HANDLER_TYPES.key)}
 
@@ -261,7 +273,7 @@ def _announced_commands(facts: Facts) -> frozenset[str]:
 
 
 def paths(document: Document) -> Iterator[Mention]:
-    for found in _CONFIG_PATH.finditer(document.text) if scan(document).is_guide else ():
+    for found in _CONFIG_PATH.finditer(document.text):
         path = found[0]
         is_denied = (
             document.text.endswith("~/", 0, found.start()) and f"~/{path}" in document.facts.vocabulary.denied
@@ -273,3 +285,6 @@ def paths(document: Document) -> Iterator[Mention]:
             is_config = "/" not in path or _HOLDS_CONFIG.search(passage.bare.partition(path)[0])
             if _READS.search(passage.bare) or (is_config and context.names_claude_code(passage)):
                 yield Mention(PATHS, path, Span(*found.span()), passage)
+
+
+READERS = (listed, typed, assigned, forgotten, paths)

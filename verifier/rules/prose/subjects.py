@@ -25,6 +25,7 @@ class Subject(Struct, frozen=True):
     is_closed: bool = False  # a name outside it is certainly wrong
     is_listed: bool = True  # guides give it in full, so a count or a full list can be judged
     also: tuple[str, ...] = ()  # facts with further names that work
+    heads: tuple[str, ...] = ()  # each of its nouns holds one of these, which are cheaper to look for
     each: str = ""  # the prefix of the facts about one member
 
     @property
@@ -36,8 +37,14 @@ class Subject(Struct, frozen=True):
         value = facts.value(self.key)
         return [str(name) for name in value] if isinstance(value, list) else []
 
+    def accepted(self, facts: Facts) -> frozenset[str]:
+        return facts.derived(self._with_further_names) if self.also else facts.names(self.key)
+
+    def _with_further_names(self, facts: Facts) -> frozenset[str]:
+        return facts.names(self.key).union(*(facts.value(key, ()) for key in self.also))
+
     def accepts(self, name: str, facts: Facts) -> bool:
-        return name in facts.names(self.key) or any(name in facts.value(key, ()) for key in self.also)
+        return name in self.accepted(facts)
 
     def fits(self, name: str) -> bool:
         return bool(re.fullmatch(self.shape, name))
@@ -51,6 +58,7 @@ EVENTS = Subject(
     "hook",
     r"[A-Z][a-z]+(?:[A-Z][a-z]+)+|(?:pre|post|on|session|subagent|user)(?:[A-Z][a-z]+)+",
     is_closed=True,
+    heads=("event", "hook", "lifecycle"),
 )
 HANDLER_TYPES = Subject(
     "hooks.handler_types",
@@ -59,6 +67,7 @@ HANDLER_TYPES = Subject(
     r"(?:handler )?type|(?:type|kind)s? of handler",
     "hook",
     is_closed=True,
+    heads=("type", "kind"),
 )
 MODES = Subject(
     "permissions.modes",
@@ -67,6 +76,7 @@ MODES = Subject(
     "mode",
     is_closed=True,
     also=("permissions.mode_aliases",),
+    heads=("mode",),
 )
 EFFORT_LEVELS = Subject(
     "models.effort_levels",
@@ -75,6 +85,7 @@ EFFORT_LEVELS = Subject(
     "level",
     is_closed=True,
     also=("cli.flag.--effort.values", "env.CLAUDE_CODE_EFFORT_LEVEL.values"),
+    heads=("level", "effort"),
 )
 TRANSPORTS = Subject(
     "mcp.transports",
@@ -84,6 +95,7 @@ TRANSPORTS = Subject(
     "mcp",
     is_closed=True,
     also=("mcp.field.type.values",),
+    heads=("transport",),
 )
 SEQUENCES = Subject(
     "hooks.terminal_sequence.allowlist",
@@ -92,8 +104,11 @@ SEQUENCES = Subject(
     r"(?:sequence|type|code|allowlist)",
     shape=r"OSC \d+",
     is_closed=True,
+    heads=("sequence", "type", "code", "allowlist"),
 )
-ALIASES = Subject("models.aliases", "model alias", r"model alias(?:e(?=s))?", r"alias(?:e(?=s))?")
+ALIASES = Subject(
+    "models.aliases", "model alias", r"model alias(?:e(?=s))?", r"alias(?:e(?=s))?", heads=("alias",)
+)
 SKILL_FIELDS = Subject(
     "skills.fields",
     "skill front matter field",
@@ -101,6 +116,7 @@ SKILL_FIELDS = Subject(
     rf"{_FIELD}|field",
     "skill",
     each="skills.field.",
+    heads=("field", "matter"),
 )
 AGENT_FIELDS = Subject(
     "agents.fields",
@@ -109,6 +125,7 @@ AGENT_FIELDS = Subject(
     rf"{_FIELD}|field",
     "agent",
     each="agents.field.",
+    heads=("field", "matter"),
 )
 TOOLS = Subject(
     "tools.names",
@@ -118,6 +135,7 @@ TOOLS = Subject(
     shape=r"[A-Z][A-Za-z]+",
     also=("tools.aliases",),
     each="tools.",
+    heads=("tool",),
 )
 VARIABLES = Subject(
     "env.names",
@@ -128,6 +146,7 @@ VARIABLES = Subject(
     is_listed=False,
     also=("env.mentioned", "env.aliases", "hooks.env", "skills.variables"),
     each="env.",
+    heads=("var",),
 )
 FLAGS = Subject(
     "cli.flags",
@@ -138,6 +157,7 @@ FLAGS = Subject(
     is_listed=False,
     also=("cli.mentioned_flags",),
     each="cli.flag.",
+    heads=("flag", "option"),
 )
 SUBCOMMANDS = Subject("cli.subcommands", "`claude` subcommand", is_listed=False)
 COMMANDS = Subject(
@@ -148,6 +168,7 @@ COMMANDS = Subject(
     shape=r"/[a-z][a-z-]+",
     is_listed=False,
     each="commands.",
+    heads=("command",),
 )
 SETTINGS = Subject(
     "settings.keys",
@@ -159,6 +180,7 @@ SETTINGS = Subject(
     is_listed=False,
     also=("settings.aliases",),
     each="settings.",
+    heads=("setting", "key", "option", "field"),
 )
 PATHS = Subject("paths.config", "configuration path", is_listed=False)
 
@@ -237,12 +259,15 @@ def values_of(name: str, passage: Passage) -> Subject | None:
     return Subject(key, noun, is_closed=True) if facts.names(key) else None
 
 
+def closed_sets(facts: Facts) -> list[str]:
+    """The keys of the facts that give a closed set of values."""
+    return [key for key in facts.facts if key.endswith(".values")]
+
+
 def plain_keys(facts: Facts) -> frozenset[str]:
     """The keys that take a closed set of values and are also ordinary words."""
     keys = (
-        key.split(".")[-2]
-        for key in facts.facts
-        if key.startswith(("agents.", "skills.")) and key.endswith(".values")
+        key.split(".")[-2] for key in facts.derived(closed_sets) if key.startswith(("agents.", "skills."))
     )
     return frozenset(key for key in ("type", *keys, *_MATCHED_FIELDS) if not is_distinctive(key))
 

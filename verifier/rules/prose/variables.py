@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from verifier.repo.document import Document
 from verifier.repo.source import Span
-from verifier.rules.prose import context
-from verifier.rules.prose.mentions import PREFIXED, Mention, is_known, is_the_repositorys
+from verifier.rules.prose import concerns_claude_code, context
+from verifier.rules.prose.mentions import Mention, is_known, is_the_repositorys, prefixed_names
 from verifier.rules.prose.passages import Passage
 from verifier.rules.prose.scan import scan
 from verifier.rules.prose.subjects import VARIABLES
@@ -23,7 +23,7 @@ _RUNS_CLAUDE = pattern(r"(?m)(?:^|=\S{0,200} )claude(?: |$)")
 
 def variables(document: Document) -> Iterator[Mention]:
     verdicts: dict[str, bool] = {}
-    for found in (found for prefixed in PREFIXED for found in prefixed.finditer(document.text)):
+    for found in prefixed_names(document.text):
         name = found[0]
         if found.start() and _CONTINUES_A_NAME.match(document.text, found.start() - 1):
             continue
@@ -50,8 +50,7 @@ def _is_stranger(name: str, document: Document) -> bool:
 def _set_and_read(document: Document) -> set[str]:
     """The variables that the document's own examples both give a value and expand."""
     text = document.text
-    names = (found for prefixed in PREFIXED for found in prefixed.finditer(text))
-    assigned = {found[0] for found in names if text.startswith("=", found.end())}
+    assigned = {found[0] for found in prefixed_names(text) if text.startswith("=", found.end())}
     return assigned.intersection(_EXPANDED.findall(text))
 
 
@@ -83,6 +82,6 @@ def _is_a_guess(name: str, passage: Passage) -> bool:
     ending, document = name[name.index("_") :], passage.document
     return (
         f"export {name}" in passage.text
-        and scan(document).concerns_claude_code
+        and document.derived(concerns_claude_code)
         and any(f"_{known}".endswith(ending) for known in document.facts.names(VARIABLES.key))
     )

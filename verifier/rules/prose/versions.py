@@ -67,8 +67,8 @@ class Arrival(Struct, frozen=True):
 
 def arrivals(document: Document) -> list[Arrival]:
     scanned = scan(document)
-    dated = scanned.words & document.facts.derived(_dated_names)
-    versions = (found.start() for found in _ANY_VERSION.finditer(scanned.folded)) if dated else ()
+    versions = [found.start() for found in _ANY_VERSION.finditer(document.text)]
+    dated = scanned.words & document.facts.derived(_dated_names) if versions else ()
     passages = scanned.wording_at(scanned.near(versions, dated))
     return [arrival for passage in passages for arrival in _arrivals(passage)]
 
