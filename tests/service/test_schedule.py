@@ -1,3 +1,4 @@
+import subprocess
 import threading
 from datetime import UTC, datetime
 
@@ -96,6 +97,18 @@ def test_it_tries_again_after_an_outage_of_the_site_or_the_webhook(repo, site, w
         assert running.get("healthz").status_code == 200
         webhook.status = 200
         eventually(lambda: webhook.alerts)
+
+
+def test_it_tries_again_after_a_failed_clone(repo, site):
+    root = repo({"one/a.md": SONNET})
+    url = (root / "one").as_uri()
+    with service(root / "log", url, "--schedule", "0 0 29 2 *", "--retry-after", "1") as running:
+        eventually(lambda: "trying again" in running.log)
+        identity = ["-c", "user.name=a", "-c", "user.email=a@example.com"]
+        for command in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "a"]):
+            subprocess.run(["git", *command], cwd=root / "one", check=True)
+        eventually(lambda: "the next run is at" in running.log)
+        assert len(running.get("report.json").json()["claims"]) == 1
 
 
 def test_sigterm_stops_a_run_that_hangs(repo, site):

@@ -38,7 +38,7 @@ from verifier.service.repositories import Local
     default=60,
     show_default=True,
     metavar="SECONDS",
-    help="The first pause after a failed fetch or alert. It doubles, up to four hours.",
+    help="The first pause after a failed fetch, clone or alert. It doubles, up to four hours.",
 )
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(

@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from verifier.errors import CannotVerify
+from verifier.service.masking import blanked
 from verifier.service.repositories import Remote
 from verifier.text import pattern, shortened
 
@@ -79,5 +80,5 @@ def without_secrets(text: str, remote: Remote) -> str:
     """Git and servers quote parts of a URL, so every piece of it that its name lacks is blanked."""
     pieces = set(_URL_PIECES.split(remote.url)) - set(_URL_PIECES.split(remote.name)) - {"", "git"}
     for piece in sorted(pieces | set(map(unquote, pieces)), key=len, reverse=True):
-        text = text.replace(piece, "***")
+        text = blanked(text, piece, "***")
     return text

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import Connection, Engine
 
 from verifier.refresh import Refreshed
@@ -12,6 +13,7 @@ from verifier.report.model import Report
 from verifier.service.alert import alert_of
 from verifier.service.checking import Broken, Result
 from verifier.service.concerns import Concern, Concerns, alone, arisen, concerns_in, despite_doubt, resolved
+from verifier.service.masking import masked
 from verifier.service.repositories import labels, printable
 from verifier.service.standing import state_of, tally, word_for
 from verifier.store import alerts, runs
@@ -28,6 +30,10 @@ def record(
     database: Engine, at: datetime, refreshed: Refreshed, results: Mapping[str, Result], *, announce: bool
 ) -> None:
     """Without `announce` nothing counts as told, so a run by hand cannot swallow the night's alert."""
+    results = {
+        name: result if isinstance(result, Broken) else replace(result, report=masked(result.report))
+        for name, result in results.items()
+    }
     with writing(database) as connection:
         for name, result in results.items():
             if isinstance(result, Broken):

@@ -34,7 +34,7 @@ _NOT_RECORDED = "the run was not recorded"
 class Done(Struct, frozen=True):
     report: Report
     broken: list[Broken]
-    is_complete: bool  # the docs were verified and the run recorded, so another try would add nothing
+    is_complete: bool  # the docs were verified and the run recorded
 
 
 def run_job(job: Job, fetch: Callable[[], Refreshed] = refresh) -> Done:

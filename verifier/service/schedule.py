@@ -28,6 +28,9 @@ log = logging.getLogger(__name__)
 
 LONGEST_PAUSE = timedelta(hours=4)
 GRACE_SECONDS = 5
+# A repository that is gone for good must not make the service fetch the docs all day.
+CLONE_RETRIES = 5
+_CLONE_FAILED = 75  # the exit code of a run that lacks nothing else
 
 
 class Plan(Struct, frozen=True):
@@ -79,31 +82,31 @@ class Schedule:
         if not self._running.acquire(blocking=False):
             return
         try:
-            succeeded = self._run_in_process()
+            code = self._run_in_process()
         finally:
             self._running.release()
         if self._is_stopping:
             return
-        if succeeded:
+        if code == Exit.PASSED or (code == _CLONE_FAILED and failures >= CLONE_RETRIES):
             self._cancel(self._run)
             self._log_next_run()
         else:
             log.warning("trying again at %s", f"{self._retry(self._run, failures):%Y-%m-%d %H:%M:%S} UTC")
         self._retry(self._deliver, 0)
 
-    def _run_in_process(self) -> bool:
+    def _run_in_process(self) -> int | None:
         process = multiprocessing.get_context("spawn").Process(target=_work, args=[self._job])
         with self._guard:
             if self._is_stopping:
-                return False
+                return None
             try:
                 process.start()
             except OSError as error:
                 log.error("the run could not be started: %s", error)
-                return False
+                return None
             self._process = process
         process.join()
-        return process.exitcode == Exit.PASSED
+        return process.exitcode
 
     def _deliver(self, failures: int = 0) -> None:
         try:
@@ -149,4 +152,6 @@ def _work(job: Job) -> None:
     for reason in done.report.unverified:
         log.warning("could not verify: %s", reason)
     log.info("%s: %s", checked_line(done.report).lower(), outcome(done.report))
-    sys.exit(Exit.PASSED if done.is_complete else Exit.UNVERIFIED)
+    if not done.is_complete:
+        sys.exit(Exit.UNVERIFIED)
+    sys.exit(_CLONE_FAILED if any(one.exit_code == Exit.UNVERIFIED for one in done.broken) else Exit.PASSED)
