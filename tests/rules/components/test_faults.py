@@ -195,6 +195,7 @@ FAULTS = {
         (plugin() | skill(body="Run ${CLAUDE_PLUGIN_ROOT}/draft.sh", folder="skills/a"), "draft.sh"),
     ],
     "skill-variable-unexpanded": [
+        (skill(body="Run $CLAUDE_PROJECT_DIR/notes.sh"), "Run"),
         (skill(body="Run $CLAUDE_SKILL_DIR/a.sh"), "a.sh"),
         (skill(body="Run ${CLAUDE_SKILL_ROOT}/a.sh"), "a.sh"),
     ],
@@ -226,6 +227,7 @@ FAULTS = {
         (plugin(commands="./more") | command("", "more/a.md") | command("", "commands/b.md"), "commands")
     ],
     "plugin-name-invalid": [
+        (plugin(name="@acme/tools"), "@acme"),
         (marketplace({}, name="official-claude-tools"), "official"),
         (marketplace(name="claude-code-plugins"), "claude-code"),
         (marketplace({"name": "My Tools"}), "My Tools"),
@@ -238,7 +240,13 @@ FAULTS = {
             "headersHelper",
         )
     ],
+    "skill-tool-pattern": [
+        (skill("allowed-tools: Read, Write(notes/**)"), "Write"),
+        (skill("allowed-tools: WebFetch(https://example.com)"), "WebFetch"),
+    ],
     "marketplace-source-invalid": [
+        (remote(source="url", url="acme/tools"), "acme/tools"),
+        (marketplace({"source": "./a/.claude-plugin/plugin.json"}) | plugin("a/"), "plugin.json"),
         (remote(source="command", command="where", timeout=30000), "timeout"),
         (marketplace({"source": "plugins/tools"}) | plugin("plugins/tools/"), "plugins/tools"),
         (marketplace({"source": "tools"}) | plugin("tools/"), "source"),
@@ -289,6 +297,9 @@ FAULTS = {
         (server(command="${CLAUDE_PLUGIN_ROOT}/a"), "PLUGIN_ROOT"),
     ],
     "mcp-value-ineffective": [
+        (server(command="~/bin/tickets"), "~/bin"),
+        (server(type="http", url="localhost:8080/mcp"), "localhost"),
+        (server(command="tickets", alwaysAllow=["list"]), "alwaysAllow"),
         (server(command="tickets", env={"TOKEN": "$(pass show tickets)"}), "TOKEN"),
         (server(type="http", url=URL, oauth={"scopes": ["read"]}), "scopes"),
         (server(type="http", url=URL, oauth={"authServerMetadataUrl": "http://a.example"}), "authServer"),
@@ -327,6 +338,8 @@ FAULTS = {
 }
 
 SOUND = [
+    skill("metadata:\n  user-invocable: true\n  argument-hint: a tag"),
+    server(command="tickets", autoApprove=[]),
     plugin() | json_file("mcp.json", SERVERS) | json_file(".cursor-plugin/plugin.json", {"name": "tools"}),
     marketplace({}, name="acme-claude-plugins"),
     remote(source="command", command="where", timeout=600, mode="link"),

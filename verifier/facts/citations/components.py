@@ -43,6 +43,7 @@ CITATIONS: dict[str, tuple[str, ...]] = {
     "skills.fork_agent": ("skills", "built-in agents", "custom subagent"),
     "skills.glued_command": ("skills", "`!` follows another character"),
     "skills.layout": ("debug-your-config", "folder with `SKILL.md`"),
+    "skills.metadata_keys": ("skills", "reuse frontmatter field names"),
     "skills.over_commands": ("skills", "a skill and a command", "precedence"),
     "skills.plugin_variables": ("skills", "only in plugin skills"),
     "skills.supporting_files": ("skills", "Reference supporting files"),

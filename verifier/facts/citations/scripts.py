@@ -17,6 +17,7 @@ CITATIONS: dict[str, tuple[str, ...]] = {
     "script-old-decision": ("hooks", "PreToolUse previously used top-level"),
     "script-stop-reason": ("hooks", "Required when `decision`"),
     "script-stop-loop": ("hooks-guide", "Parse the `stop_hook_active`"),
+    "script-worktree-last": ("hooks", "path as the last non-empty line"),
     "script-worktree-path": ("hooks", "command hook can't return JSON"),
     "script-terminal": ("hooks", "can't open `/dev/tty`"),
     "script-headless": ("hooks", "`-p` flag", "ignores the field"),

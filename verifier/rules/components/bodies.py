@@ -17,7 +17,7 @@ from verifier.rules.rule import Problem, rule
 from verifier.text import closest, pattern, shortened
 
 _GLUED_COMMAND = pattern(r"!`(?<=[=:(\"']!`)[a-z][^`\n]{1,300}`")
-_PATH_VARIABLE = pattern(r"(\$\{?(CLAUDE_(?:PLUGIN|SKILL)_[A-Z]{1,30})\}?)\"?/\w")
+_PATH_VARIABLE = pattern(r"(\$\{?(CLAUDE_(?:PLUGIN|SKILL|PROJECT)_[A-Z]{1,30})\}?)\"?/\w")
 _FOREIGN_ARGUMENTS = pattern(r"\{\{ ?(?:args|arguments|ARGUMENTS) ?\}\}")
 _HINT = pattern(r"\nargument-hint:(.{1,300})")
 _SLOT = pattern(r"\[[^\[\]]*\]|<[^<>]*>")
@@ -74,7 +74,9 @@ def unexpanded_variable(part: Part, facts: Facts) -> Iterator[Problem]:
     for found in firsts.values():
         written, name = found.groups()
         # A skill may set the variable itself, or teach how to write plugins.
-        if f"{name}=" in text or ("PLUGIN" in name and _is_about_plugins(text)):
+        if f"{name}=" in text or ("SKILL" not in name and _is_about_plugins(text)):
+            continue
+        if "PROJECT" in name and "hook" in part.document.lowered:
             continue
         at, stays = Span(*found.span(1)), f"so `{written}` stays as written"
         if name not in known:

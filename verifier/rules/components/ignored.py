@@ -30,6 +30,28 @@ def ignored_field(part: Part, facts: Facts) -> Iterator[Problem]:
         yield part.problem(at, f"Claude Code ignores `{name}` {where}", advice, fact)
 
 
+@rule(
+    "skill-field-in-metadata",
+    "warning",
+    on=definitions,
+    bad=examples.skill("metadata:\n  disable-model-invocation: true"),
+    good=examples.skill("disable-model-invocation: true"),
+)
+def field_in_metadata(part: Part, facts: Facts) -> Iterator[Problem]:
+    """A field that steers a skill stands under `metadata`, on which Claude Code does not act."""
+    metadata = part.node.get("metadata") if part.schema == "skills" and part.is_loaded else None
+    for name, node in metadata.members.items() if metadata else ():
+        default, given = facts.value(f"skills.field.{name}.default"), as_boolean(node, facts)
+        if (
+            "-" in name
+            and None not in (default, given)
+            and given != default
+            and name not in part.node.members
+        ):
+            message = f"Claude Code does not read `metadata`, so `{name}` stays `{str(default).lower()}`"
+            yield part.problem(node.name_span, message, "move it to the top level", "skills.metadata_keys")
+
+
 def _nothing(part: Part, facts: Facts) -> Ignored:
     return iter(())
 

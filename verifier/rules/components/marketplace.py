@@ -19,6 +19,7 @@ _REMOTE = pattern(r"[\w+-]+:|git@")
 _GITHUB = pattern(r"(?:github:|https://github\.com/|git@github\.com:)([\w.-]+/[\w.-]+?)(?:\.git)?/?")
 _SHAPES = {
     ("github", "repo"): (pattern(r"[\w.-]+/[\w.-]+"), "of the form `owner/repo`"),
+    ("url", "url"): (pattern(r"(?:[\w+]+://|[\w.-]+@).*"), "a full git address"),
     ("archive", "url"): (pattern(r"https://.*"), "an `https://` address"),
     ("archive", "sha256"): (pattern(r"[0-9a-fA-F]{64}"), "64 hex digits"),
     ("", "sha"): (pattern(r"[0-9a-fA-F]{40}"), "a full commit id of 40 hex digits"),
@@ -115,6 +116,9 @@ def _invalid_path(entry: Entry, node: Node) -> Iterator[Problem]:
         if entry.bare_root and not is_bare:
             advice = "write the whole path: `pluginRoot` applies only to a bare name"
         yield part.problem(node, message, advice, fact)
+    elif entry.folder is not None and written.endswith(".json"):
+        message = "`source` names a file and not the plugin's folder, so the plugin cannot be installed"
+        yield part.problem(node, message, "name the folder that holds `.claude-plugin/`", fact)
 
 
 def _invalid_object(part: Part, source: Node, facts: Facts) -> Iterator[Problem]:

@@ -19,6 +19,7 @@ _EDITOR_VARIABLE = pattern(r"(?:env|input|localEnv):(?!-)(.+)|workspaceFolder\w*
 _SHELLS = pattern(r"(?:^|/)(?:(?:ba|z|da|fi)?sh|cmd|pwsh|powershell|wsl|ssh|docker)(?:\.exe)?$")
 _COMMAND_LINE = pattern(r"[\w.-]+ +\S")
 _SUBSTITUTION = pattern(r"(?:^| )\$\([a-z][^()]{0,300}\)$")
+_HOST_ALONE = pattern(r"(?:localhost|[\w-]+\.[\w.-]+)(?::\d+)?(?:/.*)?")
 _BUILT = pattern(r"(?:^|/)(?:node_modules|dist|build|target|bin|\.?venv)/")
 
 Fault = tuple[Span | Node, str, str, str]
@@ -102,15 +103,26 @@ def ineffective_value(part: Part, facts: Facts) -> Iterator[Problem]:
     `command` is one program and no shell reads it. Stray whitespace is sent as written. Other
     clients' `disabled` does not stop a server.
     """
-    for fault in (*_ineffective_strings(part), *_ineffective_fields(part, facts), *_ineffective_oauth(part)):
+    faults = (*_unreachable(part), *_ineffective_strings(part), *_ineffective_oauth(part))
+    for fault in (*faults, *_ineffective_fields(part, facts)):
         yield part.problem(*fault, by_absence=fault[3] == "mcp.fields")
 
 
-def _ineffective_strings(part: Part) -> Iterator[Fault]:
+def _unreachable(part: Part) -> Iterator[Fault]:
     command = part.node.get("command")
     if command and _COMMAND_LINE.match(command.string or "") and not part.is_placeholder(command):
         message = "`command` is the path of one program, and no program has this whole line as its name"
         yield command, message, "move the arguments to `args`", "mcp.command"
+    elif command and (command.string or "").startswith("~/"):
+        message = "no shell reads `command`, so `~` is not expanded and the server does not start"
+        yield command, message, "write `${HOME}/`", "mcp.expansion"
+    url = part.node.get("url")
+    if url and _HOST_ALONE.fullmatch(url.string or "") and not part.is_placeholder(url):
+        message = "this address has no scheme, so Claude Code cannot connect"
+        yield url, message, "start it with `https://` or `http://`", "mcp.field.url.type"
+
+
+def _ineffective_strings(part: Part) -> Iterator[Fault]:
     for field, node in _values(part):
         if field in ("env", "headers") and _SUBSTITUTION.search(node.value):
             message = f"no shell reads `{field}`, so the server gets this command as text and not its output"
@@ -130,8 +142,12 @@ def _ineffective_strings(part: Part) -> Iterator[Fault]:
 
 def _ineffective_fields(part: Part, facts: Facts) -> Iterator[Fault]:
     members, kind = part.node.members, part.node.string_at("type")
+    known = facts.names("mcp.fields")
+    for name in ("autoApprove", "alwaysAllow") if known and part.is_loaded else ():
+        if (tools := members.get(name)) and tools.items and name not in known:
+            message = f"an MCP server has no field `{name}`, so these tools still ask for permission"
+            yield tools.name_span, message, "list them under `permissions.allow`", "mcp.fields"
     for name, off in (("disabled", True), ("enabled", False)):
-        known = facts.names("mcp.fields")
         if (switch := members.get(name)) and switch.value is off and known and name not in known:
             message = f"an MCP server has no field `{name}`, so this one is not switched off"
             advice = "remove the server, or list it in the `disabledMcpjsonServers` setting"

@@ -70,7 +70,13 @@ def _in_manifest_folder(document: Document) -> Stray | None:
     _, marker, within = f"/{document.path}".partition("/.claude-plugin/")
     meant = _AT_PLUGIN_ROOT.get(within, within)
     is_component = within.partition("/")[0] in (*_FOLDERS, "themes") and document.suffix in ("md", "json")
-    is_config = meant in ("hooks/hooks.json", "monitors/monitors.json", ".mcp.json", ".lsp.json")
+    is_config = meant in (
+        "hooks/hooks.json",
+        "monitors/monitors.json",
+        ".mcp.json",
+        ".lsp.json",
+        "settings.json",
+    )
     is_in_skill = within.startswith("skills/") and within.count("/") > 1 and not within.endswith("/SKILL.md")
     if not marker or not (is_component or is_config) or is_in_skill or within.endswith("README.md"):
         return None

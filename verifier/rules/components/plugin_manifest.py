@@ -16,6 +16,7 @@ from verifier.text import closest, pattern, shortened
 _OPTION = pattern(r"\$\{user_config\.(\w+)\}")
 _IDENTIFIER = pattern(r"[A-Za-z_]\w*")
 _LOOKS_OFFICIAL = pattern(r"^official-(?:claude|anthropic)|^(?:claude|anthropic)-(?:official|plugins\b)")
+_NOT_IN_NAMES = pattern(r"[ @:/]")
 _TOKEN = {"token": {"type": "string", "title": "Token", "description": "An API token"}}
 
 
@@ -42,10 +43,12 @@ def invalid_name(part: Part, facts: Facts) -> Iterator[Problem]:
             advice = "use letters, digits and `_`"
             yield part.problem(part.node.name_span, message, advice, "plugins.option_keys")
     elif node and node.string and not part.is_placeholder(node):
-        if " " in node.string:
-            message = f"the name of a {part.noun.split()[0]} cannot hold spaces, so Claude Code refuses it"
-            advice = f"write `{shortened('-'.join(node.string.lower().split()))}`"
-            yield part.problem(node, message, advice, Field(part, "name", node).key("type"))
+        if found := _NOT_IN_NAMES.search(node.string):
+            is_space = found[0].isspace()
+            held = "spaces" if is_space else f"`{found[0]}`"
+            message = f"the name of a {part.noun.split()[0]} cannot hold {held}, so Claude Code refuses it"
+            advice = f"write `{shortened('-'.join(_NOT_IN_NAMES.sub(' ', node.string.lower()).split()))}`"
+            yield part.problem(node, message, advice, Field(part, "name", node).key("type"), is_sure=is_space)
         elif part.schema == "marketplace":
             yield from _taken_name(part, node, facts)
 

@@ -7,7 +7,7 @@ from verifier.text import pattern
 
 SCRIPT_SUFFIXES = frozenset({"sh", "bash", "zsh", "py", "js", "mjs", "cjs", ""})
 JOB_SUFFIXES = frozenset({"yml", "yaml", "sh", "bash", ""})
-WORTH_PARSING = r"\b(?:echo|printf|jq|exit|tee)\b| -\w?[ce] "
+WORTH_PARSING = r"\b(?:echo|printf|jq|exit|tee|tput)\b| -\w?[ce] "
 _PLAIN_COMMAND = rf'"(?:(?!{WORTH_PARSING})[\w :@-]|(?<= )\.(?=[ "]))*+"'
 _NOT_PLAIN = pattern(rf'"args"|"command"(?!\s*[,}}]|\s*:\s*{_PLAIN_COMMAND})')
 _MARKS = (

@@ -11,12 +11,12 @@ from verifier.repo.source import Source, Span
 from verifier.repo.tree import joined
 from verifier.rules.hooks.subjects import Handler, handlers
 from verifier.rules.scripts.hook import Hook
-from verifier.rules.scripts.model import UNKNOWN, Input, Run, Script, is_known
+from verifier.rules.scripts.model import UNKNOWN, Input, Run, Script
+from verifier.rules.scripts.places import split_root
 from verifier.rules.scripts.programs import language_of
 from verifier.rules.scripts.reading import read_command, read_script
 from verifier.rules.scripts.trace import Wiring
 
-PROJECT, PLUGIN = "${CLAUDE_PROJECT_DIR}/", "${CLAUDE_PLUGIN_ROOT}/"
 _SETTINGS = (".claude/settings.json", ".claude/settings.local.json")
 _CONFIGS = (*_SETTINGS, "hooks/hooks.json", ".claude-plugin/plugin.json", "SKILL.md")
 
@@ -42,14 +42,6 @@ class Command(Struct, frozen=True, eq=False):
 
 
 Use = tuple[Command, Run]
-
-
-def split_root(path: str) -> tuple[str | None, str]:
-    """The placeholder that a path starts from, "" for a relative one, or None for any other; and the rest."""
-    root = next((each for each in (PROJECT, PLUGIN) if path.startswith(each)), "")
-    rest = path[len(root) :]
-    is_plain = is_known(rest) and rest[:1] not in "/~" and not any(mark in rest for mark in "$*?{<%:\\")
-    return root if is_plain else None, rest
 
 
 def commands(document: Document) -> list[Command]:

@@ -20,7 +20,7 @@ _DEPENDS_ON: dict[tuple[tuple[str, ...], str], tuple[str, object]] = {
     (VERDICT, "updatedInput"): ("behavior", "allow"),
     (VERDICT, "updatedPermissions"): ("behavior", "allow"),
 }
-
+_IN_BACKGROUND = "async"  # an answer that only the SDK's pages describe
 
 Why = tuple[str, str, str]  # the message, the help and the evidence
 
@@ -70,7 +70,7 @@ def _is_whole_answer(field: Field, hook: Hook) -> bool:
     """Whether it opens an object in which nothing counts, on an event that does not take that as text."""
     every = hook.union("output_fields", hook.facts.names("hooks.events")) | shape.top_level_fields(hook)
     is_context = not hook.facts.names("hooks.output.stdout_events").isdisjoint(hook.events)
-    is_idle = field.beside.keys().isdisjoint((every | {UNKNOWN}) - {"reason"})
+    is_idle = field.beside.keys().isdisjoint((every | {UNKNOWN, _IN_BACKGROUND}) - {"reason"})
     has_subcommands = any(variable.name == "1" for variable in hook.script.variables)
     is_first = field.name == next(iter(field.beside))
     return is_idle and is_first and bool(hook.events) and not (is_context or has_subcommands)

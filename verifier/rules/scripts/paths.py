@@ -3,36 +3,28 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
-from verifier.repo.tree import Tree, joined
+from verifier.repo.tree import joined
 from verifier.rules.hooks.examples import command, plugin
 from verifier.rules.hooks.wording import code
 from verifier.rules.rule import Problem, rule
-from verifier.rules.scripts.configured import PLUGIN, PROJECT, Command, commands, split_root
+from verifier.rules.scripts.configured import Command, commands
 from verifier.rules.scripts.examples import inline, script
+from verifier.rules.scripts.places import PLUGIN, PROJECT, is_missing, started
 from verifier.text import pattern
 
-_IS_BUILT = pattern(r"(?:^|/)(?:dist|build|out|target|node_modules|vendor|\.?venv|\.husky/_|\.git)/")
 _IS_TEMPLATE = pattern(
     r"(?i)template|example|sample|fixture|testdata|starter|scaffold|skeleton|preset|tests?\b"
 )
-_LOOKS_FIRST = pattern(r"(?:\[|\btest) +(?:! +)?-[efxrsd] |\bcommand -v ")
 _UNEXPANDED = pattern(r"\$CLAUDE_\w+/")
-_WINDOWS_PATH = pattern(r"\w\\[\w.]")
 _RUNS_FROM_HOME = pattern(r'"command": *"[^\n]{0,40}(?:~|HOME\}?)/\.claude/')
 _STAMP = {"scripts/stamp.sh": "date >> stamps.log\n"}
 
 
 def _started(each: Command) -> Iterator[tuple[str, str, str]]:
     """The root, the rest and the base of each path that is sure to be run."""
-    line = each.handler.node.string_at("command") or ""
-    if (
-        each.base is not None
-        and each.script.runs
-        and not (_LOOKS_FIRST.search(line) or _WINDOWS_PATH.search(line))
-    ):
-        for root, rest in dict.fromkeys(split_root(run.path) for run in each.script.runs):
-            if root is not None and not joined(each.base, rest).startswith(".."):
-                yield root, rest.removeprefix("./"), each.base
+    line, base = each.handler.node.string_at("command") or "", each.base
+    if base is not None:
+        yield from ((root, rest, base) for root, rest in started(line, each.script, base))
 
 
 def _right_path(each: Command, root: str, rest: str, base: str) -> str | None:
@@ -45,25 +37,6 @@ def _right_path(each: Command, root: str, rest: str, base: str) -> str | None:
     if tree.exists(beside) and (in_plugin or root != PLUGIN):
         return (PLUGIN if in_plugin else PROJECT) + beside[len(base) :].lstrip("/")
     return None
-
-
-def _is_left_out(tree: Tree, base: str, path: str) -> bool:
-    """Whether a checkout may lack it: build output, an ignored file or a part of a submodule."""
-    from pathspec import GitIgnoreSpec
-
-    parts, modules = path.split("/"), tree.source(".gitmodules")
-    for depth in range(len(parts)):
-        folder = "/".join(parts[:depth])
-        if folder and modules and f"= {folder}\n" in modules.text:
-            return True
-        ignored = tree.source(joined(folder, ".gitignore"))
-        try:
-            if ignored and GitIgnoreSpec.from_lines(ignored.lines).match_file("/".join(parts[depth:])):
-                return True
-        except ValueError:
-            return True
-    is_binary = "." not in parts[-1] and "bin" in parts
-    return is_binary or bool(_IS_BUILT.search(path[len(base) :]))
 
 
 @rule(
@@ -121,6 +94,6 @@ def missing(each: Command, facts: Facts) -> Iterator[Problem]:
             continue
         if _RUNS_FROM_HOME.search(document.text):
             return  # a user's own settings, which serve other projects than this one
-        if not _right_path(each, root, rest, base) and not _is_left_out(tree, base, path):
+        if not _right_path(each, root, rest, base) and is_missing(tree, base, rest):
             message = f"there is no {code(path)}, so the hook fails to start and the action goes ahead"
             yield Problem(each.span, message, "add the script, or correct the path", "script-cannot-start")

@@ -51,6 +51,8 @@ class Commands:
             return programs.echoed(arguments)
         if name == "printf" and arguments:
             return programs.formatted(programs.unescaped(as_text(arguments[0])), arguments[1:])
+        if name == "tput" and arguments == ["bel"]:
+            return "\a"
         if name == "tee" and TERMINAL in arguments:
             trace.script.terminal_uses.append(trace.at)
         if name == "tee" or (name == "cat" and arguments in ([], ["-"], ["/dev/stdin"])):

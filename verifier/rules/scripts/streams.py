@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
+from verifier.rules.hooks.subjects import handlers
 from verifier.rules.rule import Problem, rule
 from verifier.rules.scripts.examples import guard, inline, printing, script
 from verifier.rules.scripts.hook import Hook
@@ -16,11 +17,12 @@ _FOR_A_READER = pattern(
     r"|tip|hint|caution|important|attention|suggest(?:ion)?|recommend\w*|blocked|refused"
     r"|not allowed|claude[:,])(?!\w)"
     r"|(?:^|[\]:.!-] )(?:review|verify|ensure|remove|use|always|never|do not|don't|run|update"
-    r"|avoid|keep|preserve) [a-z`'\"]"
+    r"|avoid|keep|preserve|follow) [a-z`'\"]"
 )
 _IS_TROUBLE = pattern(
     r"(?i)not (?:found|installed|available|set)|skipping|could not|couldn't|failed to|unable to|timed? ?out"
 )
+_IS_SENTENCE = pattern(r"[A-Za-z]+ [^\n]*")
 _OUTPUT_FIELD = pattern(
     r"\b(?:hookSpecificOutput|permissionDecision|decision|systemMessage|terminalSequence)\W{0,2}:"
 )
@@ -160,3 +162,28 @@ def json_unread(hook: Hook, facts: Facts) -> Iterator[Problem]:
     for write in hook.script.writes:
         if why := _why_unread(write, hook):
             yield hook.problem(write.at, "", f"{why[0]}, so its fields have no effect", *why[1:])
+
+
+@rule(
+    "hook-worktree-path-missing",
+    "warning",
+    on=hooks,
+    bad=inline("WorktreeCreate", "jq -r .name >> worktrees.log"),
+    good=script("WorktreeCreate", "folder=$(mktemp -d)", 'git worktree add "$folder" >&2', 'echo "$folder"'),
+)
+def worktree_path_missing(hook: Hook, facts: Facts) -> Iterator[Problem]:
+    """A hook that replaces the creation of worktrees never prints a path, so each creation fails."""
+    did, is_shell = hook.script, hook.is_inline or hook.source.path.endswith(".sh")
+    is_known_whole = is_shell and (did.takes_input or did.writes) and not (did.runs or did.loads_code)
+    if not (hook.handlers and is_known_whole and hook.all_have("output_fields", "worktreePath")):
+        return
+    printed = [write for write in did.writes if write.stream == "stdout"]
+    is_alone = sum(each.event in hook.events for each in hook.document.derived(handlers)) == 1
+    if is_alone and all(
+        isinstance(w.value, str) and _IS_SENTENCE.fullmatch(w.value.strip()) for w in printed
+    ):
+        message = f"{hook.named} replaces git's own step and this prints no path, so no worktree is created"
+        help = "create the folder, and print its path as the last line"
+        yield hook.problem(
+            printed[-1].at if printed else hook.span, "", message, help, "script-worktree-last"
+        )
