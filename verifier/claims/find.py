@@ -16,7 +16,7 @@ _CUE_STEMS = (
     "measured", "captured", "probed", "sync", "reconciled", "compared", "accessed", "fetched", "retrieved",
     "consulted", "viewed", "visited", "scraped", "as of", "as_of", "as-of", "asof", "as at", "updated",
     "revised", "refreshed", "last", "current", "accurate", "to date", "to-date", "written", "(read", "built",
-    "pinned against", "known", "docs (", "docs,", "documentation (", "documentation,",
+    "pinned against", "reflects", "taken", "known", "docs (", "docs,", "documentation (", "documentation,",
 )  # fmt: skip
 _ABOVE, _BELOW, _TALLEST_TABLE = 300, 100, 20_000  # characters
 

@@ -13,7 +13,7 @@ _OTHERS_TO_SPACES = bytes(byte if byte in _NAME_BYTES else 32 for byte in range(
 _NAME = pattern(r"--[a-z][\w-]+|[A-Za-z][a-z\d]*(?:[A-Z_][A-Za-z\d]*)+")
 _COMMAND = pattern(r"/[a-z][a-z\d-]+")
 _SUBCOMMAND = pattern(r"claude(?<=[`\n]claude) [a-z][a-z-]*")
-_CONFIG_FILE = pattern(r"(?:^|/)(\.claude(?:/[\w.-]+|[\w.-]*))")
+_CONFIG_FILE = pattern(r"\.claude(?<![\w.-]\.claude)(?:/[\w.-]+|[\w.-]*)")
 _LINKED_PAGE = pattern(r"/en/([a-z][\w/-]*)")
 
 _DENIALS = {
@@ -44,19 +44,15 @@ def _names(pages: list[Page]) -> set[str]:
     for page in pages:
         tokens.update(page.text.encode().translate(_OTHERS_TO_SPACES).split())
     subcommands = {words for page in pages for words in _SUBCOMMAND.findall(page.text)}
-    return subcommands.union(name for token in tokens for name in _names_in(token.decode().rstrip(".")))
-
-
-def _names_in(token: str) -> Iterator[str]:
-    if "/" in token:
-        yield from _CONFIG_FILE.findall(token)
-        yield from (f"en/{slug}" for slug in _LINKED_PAGE.findall(token))
-        if _COMMAND.fullmatch(token):
-            yield token
-    elif token.startswith(".claude"):
-        yield token
-    else:
-        yield from (part for part in token.split(".") if _NAME.fullmatch(part) and len(part) < 64)
+    words = {token.rstrip(".") for token in b" ".join(tokens).decode().split()}
+    paths = {word for word in words if "/" in word or word.startswith(".claude")}
+    lines, parts = "\n".join(paths), ".".join(words - paths).split(".")
+    return subcommands.union(
+        _CONFIG_FILE.findall(lines),
+        (f"en/{slug}" for slug in _LINKED_PAGE.findall(lines)),
+        filter(_COMMAND.fullmatch, paths),
+        (name for name in filter(_NAME.fullmatch, parts) if len(name) < 64),
+    )
 
 
 def _link(page: Page, words: str) -> str:

@@ -8,9 +8,9 @@ _CHECKED = (
     "|probed|synced|synchroni[sz]ed|reconciled|compared"
 )
 _CHECK = r"last (?:verification|check|review|audit|sync|test)|verification date"
-_CITED = "accessed|fetched|retrieved|consulted|viewed|visited|scraped|(?<=\\()read"
+_CITED = "accessed|fetched|retrieved|consulted|viewed|visited|scraped|taken|(?<=\\()read"
 _CURRENT = r"(?:current|accurate|up.to.date|in sync) +(?:for|with|through|to|at|on)"
-_BASIS = r"(?:written|built) +(?:for|against)|pinned +against|known (?:to work|good)"
+_BASIS = r"(?:written|built) +(?:for|against)|pinned +against|reflects|known (?:to work|good)"
 
 CUE = pattern(
     rf"(?i)(?:\b|(?<=last))(?:(?P<checked>(?:re-?)?(?:{_CHECKED})|{_CHECK})"

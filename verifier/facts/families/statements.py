@@ -34,6 +34,7 @@ _STATED = {
         "first argument",
         pattern(r"`\$(\d)` (?:for|is) the first argument"),
     ),
+    "behaviour.unread_memory_file": ("memory", ", not `", pattern(r"reads `CLAUDE\.md`, not `([\w.]+)`")),
     "behaviour.import_depth": ("memory", " hops", pattern(rf"depth of ({NUMBER}) hops")),
     "behaviour.effort.default": (
         "model-config",

@@ -54,7 +54,7 @@ _OVERRIDES = pattern(
 _CUES = (
     "support matcher", "supports matcher", "support a matcher", "matchers are case", "first arg",
     "` is the first", "first positional", " hops", " levels deep", " at startup", "settings override",
-    "settings take pr", "settings always",
+    "settings take pr", "settings always", "s agents.md", "s `agents.md",
 )  # fmt: skip
 _HOOKS_RUN = pattern(r"hooks.{0,30} (?:run|execute)")
 _RESTRICTS = pattern(r"hooks?\W{1,3}(?:\w+ ){0,2}(?:only|limited)")
@@ -90,11 +90,22 @@ _CONTRARIES = (
     ),
     Contrary(
         "at startup",
-        pattern(r"(?i)\b(?:hooks are (?:only )?(?:read once|snapshott?ed)|snapshot of hooks) (at startup)"),
+        pattern(r"(?i)(?:^hooks are (?:only )?(?:read once|snapshott?ed)|snapshot of hooks) (at startup)"),
         "behaviour.hook_reload",
         "automatically",
         "Claude Code picks up edits to hooks in settings files while it runs",
         "remove the claim",
+    ),
+    Contrary(
+        "agents.md",
+        pattern(
+            r"Claude Code (?=.*(?:automatically|natively|by default))(?:\w+ ){0,2}?(?:reads|loads|supports) "
+            r"(AGENTS\.md)(?: \w+ly| by default)?\W*$"
+        ),
+        "behaviour.unread_memory_file",
+        "AGENTS.md",
+        "Claude Code reads `CLAUDE.md`, not `AGENTS.md`",
+        "import it from `CLAUDE.md` with `@AGENTS.md`",
     ),
 )
 

@@ -30,7 +30,7 @@ _EXIT_BLOCKS = (
     pattern(rf"(?i)\bexit codes?:.{{0,60}}?\b{_CODE} ?[=:] ?{_BLOCKS}"),
     pattern(rf"(?i)\b{_CODE} exit(?: code| status)?s?{_FROM_A_HOOK}(?: will)? {_BLOCKS}"),
     pattern(
-        r"(?i)\b(?:blocks?|blocked)\b[^.;,]{0,40}?(?:,(?: \w+){0,3}?| by| with|"
+        r"(?i)\b(?:blocks?|blocked|^to (?:stop|deny|reject))\b[^.;,]{0,40}?(?:,(?: \w+){0,3}?| by| with|"
         r" (?:when|if) (?:it|the hook|the script)) "
         rf"(?:exit(?:s|ing)?|return(?:s|ing)?)(?: with)?(?: (?:exit )?(?:code|status))? {_CODE}\b"
     ),
@@ -62,7 +62,9 @@ def about_blocking(document: Document) -> list[Passage]:
     if "hook" not in document.lowered and "tooluse" not in document.lowered:
         return []
     passages = scanned.sentences(
-        ("block", "prevent", "denies", "reject", "cancel", "stops the"), _NEARBY, reach=90
+        ("block", "prevent", "denies", "reject", "cancel", "stops the", "to stop", "to deny"),
+        _NEARBY,
+        reach=90,
     )
     return passages + [
         cell for header in passages if _COLUMN.match(header.text) for cell in scanned.below(header)

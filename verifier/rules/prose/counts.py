@@ -46,7 +46,7 @@ _ALL = pattern(r"(?i)\b(?:all(?: of)?(?: the)?|every one of the) $")
 _OPENING = pattern(r"(?i)\W*(?:\d+\. )?(?P<the>the )?(?:only |just )?")
 _OFFICIAL = pattern(r"(?i)official|documented|claude code")
 _UNRESTRICTED = pattern(
-    r"(?i)$|\s*[.,:;!()—–|-]| (?:and|but|plus|so|in (?:total|all|claude code)|of claude code|today|now|"
+    r"(?i)$|\s*[.,:;!()—–|-]| (?:and|but|plus|so|in (?:total|all|claude code(?!'))|of claude code|today|now|"
     r"currently|are|exist|explained|available|across|over the|throughout|covering|spanning|grouped|from|"
     r"to choose|you can|claude code|with (?:an?|its|their|example|sound)s?|(?:that|which) "
     r"(?:claude code|you can|cover|span|\w+ at (?:diff|spec|var)\w+))\b"
@@ -111,7 +111,7 @@ def _totality(passage: Passage, noun: Noun, start: int, number: int) -> Totality
     if _TOTAL_BEFORE.search(before) or (opening and _TOTAL_AFTER.match(after)):
         if context.has_it_as_actor(passage):
             return "likely" if is_loose else "certain"
-        if context.is_own(passage) or (is_loose and not after.startswith(" in Claude Code")):
+        if context.is_own(passage) or (is_loose and after.rstrip(".:") != " in Claude Code"):
             return "no"
         return "certain" if context.names_claude_code(passage) and not is_loose else "likely"
     if is_many and (_OFFICIAL.search(words) or before.lower().endswith("official ")):
@@ -122,7 +122,7 @@ def _totality(passage: Passage, noun: Noun, start: int, number: int) -> Totality
     )
     is_range = "different" in words and context.is_about_it(passage)
     is_total = _ALL.search(before) or ((is_title or is_range) and not context.is_own(passage))
-    is_clear = noun.is_full or (words.endswith("event types") and context.is_about_it(passage))
+    is_clear = noun.is_full or (words.endswith("event types") and "hook" in passage.bare)
     return "likely" if is_clear and is_many and is_total else "no"
 
 

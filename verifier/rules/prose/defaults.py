@@ -24,12 +24,12 @@ _BEFORE = (
     pattern(r"(?i)\bdefault(?:s to|ing to|(?: value| timeout| limit)?(?: is| of|:| =)|s:| (?=[`\d])) ?"),
     pattern(r"(?i)\bdefault (?:[\w`.-]+ ){1,6}?is "),
     pattern(r"(?i)^by default\b[^.;]{0,80}? (?:after|for|is|at) (?=`?\d)"),
+    pattern(r"\b(?:after|a) (?=\d[^,.;]{0,24} unless you (?:set|change|override))"),
     pattern(rf"^(?:If|When) {LEFT_OUT}[^,]{{0,24}}, [^.;,]{{0,40}}? (?:uses|gets|runs on|after|back to) "),
 )
 _AFTER = pattern(
     r"(?i)`?(?:(?: (?:character|token|byte|line|timeout|time|execution|limit|in a row)s?){0,2}"
-    rf" (?:by default|unless you (?:set|change|override)|(?:if|when) {LEFT_OUT})| \((?:the )?default\)|"
-    r"[ -]default\b)"
+    r" by default| \((?:the )?default\)|[ -]default\b)"
 )
 _ENDS_A_CELL = pattern(r"[`\"]*(?: \(.*\))?$")
 _NAME_IN_BRACKETS = pattern(r"[\w ]{0,40}\((`[^`]+`)\)")

@@ -74,8 +74,7 @@ def series_in(passage: Passage) -> Iterator[Enumeration]:
             intro, rest = passage.text[: series.start()], passage.text[series.end() :]
             # "Only A and B are allowed in X" is read as "only X are A and B".
             if intro.lower().endswith("only ") and (passive := _ARE_ALLOWED.fullmatch(rest)):
-                noun = passive["noun"].replace("hooks", "hook types")
-                intro, rest = f"{intro}{noun} {passive['key'] or ''} only are ", ""
+                intro, rest = f"{intro}{passive['noun']} {passive['key'] or ''} only are ", ""
             yield Enumeration(items, intro, rest)
 
 

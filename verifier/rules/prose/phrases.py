@@ -90,11 +90,12 @@ DISOWNED = pattern(
     r"(?:exist|work|read|set|support|recogni[sz]e|accept|fire|"
     r"load|document|valid|real|available|honou?r|provide|populate|use|using|rely|list|ship|have|get|pass|"
     r"receive|appear|confuse|mention|official|built)\w*|(?:is|are|'s|has|have) no|no (?:such|effect)|"
-    r"(?:not|isn't) (?:an?|in|on|one|part)\b|not `|instead of|rather than|neither|unlike|"
+    r"(?:not|isn't) (?:an?|in|on|one|part)\b|instead of|rather than|neither|unlike|"
     r"un(?:documented|official|verified|reliable|supported|known|set|defined|recogni[sz]ed|confirmed)|"
     r"non-?existent|invalid|legacy|deprecated|removed|renamed|replace[sd]?|obsolete|retired|gone|dead|"
     r"ignore[sd] (?:it|them|the)|ignored|rejects?|rejected|no-op|hidden|internal|always empty|does nothing|"
     r"wrong|mistake|fails with|avoid)\b"
+    r"|(?:\b(?:no|not|nothing|never|without|lacks?|lacking)|n't) (?:\w+ )?`"
 )
 PLACEHOLDER = pattern(
     r"(?i)(?:^|[^a-z])(?:foo|bar|baz|x{3,}|xyz|my|your|some|example|sample|placeholder|custom|whatever|flag|"

@@ -55,11 +55,14 @@ _NAMES_AFTER = pattern(rf" (?:called |named )?({_NAMES})")
 _ONE_NAME = pattern(r"`[^`]+`|^\w+$")
 _NOUN_GOES_ON = pattern(r" (?:of|block)\b| (?:file|script|folder|director|section|handler|page)")
 _IN_SETTINGS = pattern(
-    r"(?i)\b(?:set|add|put|use|enable|reads) `([^`]+)`(?: to \S+)? (?:in|to|from) (?:your |the )?"
+    r"(?i)\b(?:set|add|put|enable|reads) `([^`]+)`(?: to \S+)? (?:in|to|from) (?:your |the )?"
     r"(?:claude code )?\S*settings\b"
 )
 _PASSED = pattern(r"`(--[^`]+)` to Claude Code\b")
-_INPUT_FIELD = pattern(r"`(\w+)` (?:input )?(?:field|key|property)|hooks? (?:receive|read|get)s? `(\w+_\w+)`")
+_INPUT_FIELD = pattern(
+    r"`(\w+)` (?:input )?(?:field|key|property)|hooks? receives? `(\w+_\w+)`|"
+    r"hooks? (?:read|get)s? `(\w+_\w+)` (?:from|in|on) (?:its |the )?(?:input|stdin|payload)"
+)
 _ON_INPUT = pattern(r"(?i)\b(?:input|stdin|payload|receives?)\b")
 _LIKE_AN_EVENT = pattern(
     r"(?:[Pp]re|[Pp]ost|On|Before|After)[A-Z]|\w+(?:Start|End|Stop|Submit|Complete|Error|Change|Save)e?d?$"
