@@ -1,4 +1,6 @@
-"""How often a `says` claim raises an alarm as the docs move: python benchmarks/quote_alarms.py MIRROR FROM TO.
+"""How often a `says` claim raises an alarm as the docs move.
+
+    python benchmarks/quote_alarms.py MIRROR FROM TO
 
 MIRROR is a git mirror of the docs. Quotes are drawn at random from the copy of FROM, before anything is known
 of their fate, and judged against the copy of TO. Each alarm is printed, so that a reader can tell whether
@@ -29,8 +31,12 @@ def library(mirror: str, day: datetime.date) -> Library:
 
     commit = git("rev-list", "-1", f"--before={day}T23:59:59Z", "HEAD").decode().strip()
     with tarfile.open(fileobj=io.BytesIO(git("archive", commit, "docs"))) as archive:
-        files = {member.name: archive.extractfile(member) for member in archive if member.name.endswith(".md")}
-        texts = {Path(name).stem.replace("__", "/"): file.read().decode() for name, file in files.items() if file}
+        files = {
+            member.name: archive.extractfile(member) for member in archive if member.name.endswith(".md")
+        }
+        texts = {
+            Path(name).stem.replace("__", "/"): file.read().decode() for name, file in files.items() if file
+        }
     return Library(texts, bundled())
 
 

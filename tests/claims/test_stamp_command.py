@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from tests.checking import bundled_facts
 from tests.claims.helpers import annotated
+from tests.fake_site import page
 from verifier.claims import renew
 from verifier.errors import CannotVerify, UsageError
 from verifier.facts.model import Snapshot
@@ -59,6 +60,15 @@ def test_only_claims_that_hold_are_dated_and_a_second_run_changes_nothing(
     assert contents() == before
     verifier("stamp", "--all")
     assert Path("a.md").read_text().count("2026-07-25") == RECEIPTS.read_text().count("\n") == 2
+
+
+def test_a_moved_quote_is_unknown_while_its_new_page_cannot_be_read(repo, site, verifier, states):
+    site.extra["tips"] = page("Tips", "A purple walrus guards every sandbox.")
+    repo({"a.md": annotated('hooks says "purple walrus guards"')})
+    assert verifier("stamp")[0] == 0
+    site.responses["tips"] = httpx.Response(404)
+    assert verifier("stamp", "--all")[0] == 3
+    assert states() == [("unknown", "fresh")]
 
 
 def test_a_claim_ages_and_is_renewed(repo, site, verifier, states, clock):

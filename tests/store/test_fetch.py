@@ -132,6 +132,15 @@ def test_a_missing_page_that_nothing_depends_on_is_only_a_note(site, verifier):
         assert "CLAUDE_CODE_TIPS" in result.snapshot.facts.value("env.mentioned")
 
 
+def test_a_page_that_only_names_an_alias_does_not_make_the_tools_unreadable(site):
+    site.extra["sdk"] = page("SDK", "The `View` tool was renamed to `Read`, and the old name is an alias.")
+    assert refresh().snapshot.facts.value("tools.aliases") == {"View": "Read"}
+    site.responses["sdk"] = httpx.Response(404)
+    result = refresh()
+    assert (result.problems, result.changes) == ([], [])
+    assert result.snapshot.facts.value("tools.aliases") == {"View": "Read"}
+
+
 def test_a_large_removal_waits_until_it_is_accepted(site, verifier):
     site.env |= {f"CLAUDE_CODE_OPTION_{number}": "An option" for number in range(20)}
     verifier("fetch")

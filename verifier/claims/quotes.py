@@ -76,7 +76,7 @@ def find_quote(statement: Statement, library: Library) -> Outcome:
     if near := _nearest(library, slug, words):
         return _changed(near, quote)
     evidence = Evidence(home[0][0].page.url + (f"#{anchor}" if len(home) > 1 else "")) if home else Evidence()
-    reason = f'the docs do not say "{shortened(quote)}", in `{named}` or on any other page'
+    reason = f'the docs do not say "{shortened(quote)}", in `{named}` or on any other page that was read'
     return Outcome("contradicted", reason, "find what the docs say now with `verifier pin`", evidence)
 
 

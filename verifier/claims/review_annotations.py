@@ -14,6 +14,7 @@ from verifier.claims.verdicts import Verdicts
 from verifier.findings import Evidence
 from verifier.settings import Limits
 from verifier.text import counted, version_key
+from verifier.upstream.copy import slug_of
 
 _STAMP = "run `verifier stamp`, which fetches the docs and dates the claims that hold"
 
@@ -82,6 +83,10 @@ class AnnotationReviewer:
             return Outcome("holds", f"its receipt shows that it held on {receipt.verified}", "", evidence)
         if not outcome.fails:
             return outcome
+        # A quote may have been seen on another page than the one that it names.
+        seen_on = slug_of(receipt.evidence.url) if receipt and statement.verb == "says" else ""
+        if unread := self._verdicts.of_unread_page(seen_on):
+            return unread
         if docs_are_older:
             reason = f"the docs at hand ({docs.date}) disagree, but are older than this claim's stamp"
             return Outcome("unknown", reason, "run `verifier fetch`", outcome.evidence, (outcome.reason,))

@@ -48,6 +48,10 @@ class Verdicts:
             self._known[statement] = judge(statement, once_held)
         return self._known[statement]
 
+    def of_unread_page(self, slug: str) -> Outcome | None:
+        why = self._facts.unread_pages.get(slug)
+        return _unreadable(slug, why) if why else None
+
     def _fact(self, statement: Statement, once_held: bool) -> Outcome:
         key, facts = statement.subject, self._facts
         fact = facts.facts.get(key)
@@ -72,8 +76,8 @@ class Verdicts:
         if not self.library.texts:
             reason = f"the {facts.docs.source} facts come without pages to look for a quote in"
             return Outcome("unknown", reason, "run `verifier fetch`")
-        if why := facts.unread_pages.get(slug):
-            return _unreadable(slug, why)
+        if unread := self.of_unread_page(slug):
+            return unread
         outcome = find_quote(statement, self.library)
         if outcome.verdict == "holds":
             return outcome

@@ -14,10 +14,12 @@ def added_and_removed(change: Change) -> tuple[list[Any], list[Any]] | None:
     """For a set that is there before and after; otherwise None."""
     if not (isinstance(change.old, list) and isinstance(change.new, list)):
         return None
-    return (
-        [name for name in change.new if name not in change.old],
-        [name for name in change.old if name not in change.new],
-    )
+    return _without(change.new, change.old), _without(change.old, change.new)
+
+
+def _without(members: list[Any], others: list[Any]) -> list[Any]:
+    known = set(map(repr, others))  # a member need not be hashable
+    return [member for member in members if repr(member) not in known]
 
 
 def _same(old: Any, new: Any) -> bool:

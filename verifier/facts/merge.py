@@ -64,7 +64,9 @@ def family_of(key: str) -> str:
 
 def _is_gathered(key: str) -> bool:
     """Such a fact draws on every page, so that no one page is its source."""
-    return key.startswith(_LEARNED) or key.rpartition(".")[2].startswith("mentioned")
+    return (
+        key.startswith(_LEARNED) or key == "tools.aliases" or key.rpartition(".")[2].startswith("mentioned")
+    )
 
 
 def _by_family(facts: Facts) -> dict[str, Keyed]:
@@ -130,9 +132,11 @@ def _fill_gaps(facts: Facts, known: Facts, comparable: bool) -> None:
     names = sorted({*facts.vocabulary.names, *known.vocabulary.names})
     facts.raw_vocabulary = raw(replace(facts.vocabulary, names=names))
     for key, old in known.facts.items() if comparable else ():
+        new = facts.facts.get(key, old)
         if _is_gathered(key) and isinstance(old.value, list):
-            new = facts.facts.get(key, old)
             facts.facts[key] = replace(new, value=list(dict.fromkeys([*old.value, *new.value])))
+        elif _is_gathered(key) and isinstance(old.value, dict):
+            facts.facts[key] = replace(new, value=old.value | new.value)
 
 
 def _learn(facts: Facts, earlier: Keyed) -> None:
