@@ -62,13 +62,13 @@ def test_only_claims_that_hold_are_dated_and_a_second_run_changes_nothing(
     assert Path("a.md").read_text().count("2026-07-25") == RECEIPTS.read_text().count("\n") == 2
 
 
-def test_a_moved_quote_is_unknown_while_its_new_page_cannot_be_read(repo, site, verifier, states):
+def test_a_moved_quote_is_unknown_while_its_new_page_cannot_be_read(repo, site, verifier):
     site.extra["tips"] = page("Tips", "A purple walrus guards every sandbox.")
     repo({"a.md": annotated('hooks says "purple walrus guards"')})
     assert verifier("stamp")[0] == 0
     site.responses["tips"] = httpx.Response(404)
-    assert verifier("stamp", "--all")[0] == 3
-    assert states() == [("unknown", "fresh")]
+    code, out, _ = verifier("stamp", "--all", "--format", "json")
+    assert (code, [claim["verdict"] for claim in json.loads(out)["claims"]]) == (3, ["unknown"])
 
 
 def test_a_claim_ages_and_is_renewed(repo, site, verifier, states, clock):
