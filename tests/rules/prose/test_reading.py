@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from tests.checking import bundled_facts, findings_in, report_on
 from verifier.facts.model import Fact, PageIndex, raw
+from verifier.rules.prose.nouns import nouns_in
+from verifier.rules.prose.subjects import SUBJECTS
 
 TITLE = "# Claude Code notes\n\n"
 
@@ -131,3 +133,9 @@ def test_any_text_is_read_and_findings_stay_inside_it(text):
     for finding in prose(text):
         assert 1 <= finding.line <= finding.end_line <= len(lines)
         assert finding.column <= len(lines[finding.line - 1]) + 1
+
+
+@pytest.mark.parametrize("subject", [each for each in SUBJECTS if each.called], ids=lambda each: each.key)
+def test_a_subject_is_found_by_its_own_noun(subject):
+    noun = subject.noun.replace("`claude`", "CLI")
+    assert subject in [found.subject for found in nouns_in(noun) if found.is_full]

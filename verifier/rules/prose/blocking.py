@@ -51,7 +51,9 @@ _CANNOT_BLOCK = pattern(
 )
 _CAN_BLOCK = pattern(
     rf"{_HOOK_THEN}(?:can|may|lets you) (?:block|prevent|veto|cancel|abort)\b"
-    r"(?![^.;]*(?:second|slow|until|while|long))(?P<what>[^.;]*)"
+    r"(?![^.;]*(?:second|slow|until|while|long))"
+    r"(?=$|[.,;:]| (?:by|with|it)\b| (?:\w+ ){0,2}?(?:session|start|tool|action|edit|command|subagent|"
+    r"notification|compaction|change|exit|execution|[Cc]laude))(?P<what>[^.;]*)"
 )
 _COLUMN = pattern(r"(?i)(?:can (?:it )?block|blockable)\??$")
 _IN_ADVANCE = pattern(r"(?i)\bfrom (?:running|executing)|\bbefore\b|\btool call\b")

@@ -60,6 +60,8 @@ def _is_history(passage: Passage) -> bool:
 def _is_unmeant(passage: Passage) -> bool:
     if passage.is_code and labelled_wrong(passage.block, next(iter(passage.leads), None)):
         return True
+    if passage.block.language == "diff" and passage.raw.startswith("-"):
+        return True
     labels = [passage.text, passage.before, passage.column, *passage.introductions[:1]]
     return bool(
         phrases.UNREAL.search(passage.bare)

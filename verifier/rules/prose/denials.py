@@ -139,8 +139,8 @@ def _is_in_scope(key: str, passage: Passage) -> bool:
         return context.has_it_as_actor(passage)
     if key.startswith("hooks.") and key not in (EVENTS.key, HANDLER_TYPES.key):
         return context.topics(passage) == ["hook"] and not key.startswith("hooks.event.")
-    if "supported" in passage.text and passage.before:
-        return False  # what went before says where
+    if "supported" in passage.text and "Claude Code" not in passage.text:
+        return False  # what went before, or stands above, says where
     topic = next((subject.topic for subject in (SKILL_FIELDS, AGENT_FIELDS) if subject.key == key), None)
     return topic is None or context.topics(passage) == [topic]
 

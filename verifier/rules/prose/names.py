@@ -8,6 +8,7 @@ from verifier.findings import Severity
 from verifier.repo.document import Document
 from verifier.repo.source import Span
 from verifier.rules.prose import context, spotting
+from verifier.rules.prose.assignments import assigned
 from verifier.rules.prose.invocations import invoked
 from verifier.rules.prose.mentions import Mention, is_known, is_of_another_kind, is_the_repositorys
 from verifier.rules.prose.scan import scan
@@ -25,13 +26,19 @@ from verifier.rules.rule import Problem, rule
 from verifier.text import closest, listed, pattern
 
 _PART_OF_A_NAME = pattern(r"[\w/-]|\.\w")
+_TOLD_TO_USE = pattern(
+    r"(?i)\b(?:run|type|typing|use|using|try|enter|set|setting|add|pass|enable|with|via|through|claude)\b"
+    r"[^.;,]{0,40}$|^\w+ $|[:,(] ?$|\b(?:and|or) $"
+)
+_DOES = pattern(r"(?: command| flag| setting)? (?:[a-z]+s|can|will|to|for)\b|$|[:=]| [-—–(\[<]")
+_IN_SENTENCES = (spotting.listed, spotting.typed, assigned, spotting.forgotten, spotting.paths)
 _SHORT_SET = 8
 
 
 def strangers(document: Document) -> list[list[Mention]]:
     """The names that the text vouches for and that neither the docs nor the repository have, by sentence."""
     groups: dict[tuple[int, bool], dict[str, Mention]] = {}
-    for read in (invoked, variables, *(spotting.READERS if scan(document).is_guide else ())):
+    for read in (invoked, variables, *(_IN_SENTENCES if scan(document).is_guide else ())):
         for mention in filter(_is_stranger, read(document)):
             group = groups.setdefault((mention.passage.start, mention.subject.is_closed), {})
             if all(other.subject.key == mention.subject.key for other in group.values()):
@@ -137,9 +144,21 @@ def removed(document: Document) -> list[Mention]:
         for subject, name in (document.facts.derived(_retired_names) if words else ())
         if name.lower() in words
         for mention in _occurrences(document, subject, name)
-        if subject is VARIABLES
-        or not (context.is_own(mention.passage) or is_the_repositorys(subject, name, document))
+        if _is_recommended(mention)
     ]
+
+
+def _is_recommended(mention: Mention) -> bool:
+    """Shown in use, listed or said to do something, and not merely spoken of. Nor is it the repository's."""
+    passage = mention.passage
+    before, _, after = passage.bare.partition(mention.name)
+    is_offered = passage.is_code or _TOLD_TO_USE.search(before) or (len(before) < 5 and _DOES.match(after))
+    return bool(is_offered) and (
+        mention.subject is VARIABLES
+        or not (
+            context.is_own(passage) or is_the_repositorys(mention.subject, mention.name, passage.document)
+        )
+    )
 
 
 @rule(
@@ -181,8 +200,9 @@ def _is_relied_on(mention: Mention) -> bool:
     passage = mention.passage
     if mention.subject is PATHS:
         return not re.search(rf"-config[ =]\"?{re.escape(mention.name)}", passage.document.text)
-    is_attributed = context.names_claude_code(passage) and not context.is_own(passage)
-    return is_attributed and not is_the_repositorys(VARIABLES, mention.name, passage.document)
+    return context.is_attributed(passage) and not is_the_repositorys(
+        VARIABLES, mention.name, passage.document
+    )
 
 
 @rule(

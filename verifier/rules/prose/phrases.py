@@ -79,7 +79,7 @@ REFUTED = pattern(
 )
 WRONG_LABEL = pattern(
     r"(?i)[❌✗✘🚫]|^\W*(?:wrong|bad|incorrect|invalid|myth|mistake|don'?t|do not|old|before|was|claim|"
-    r"instead of|outdated|avoid|error|symptom)\b[^:|]{0,20}(?::|$)|~~"
+    r"instead of|outdated|avoid|error|symptom|broken|you wrote|not this)\b[^:|]{0,20}(?::|$)|~~"
 )
 WRONG_HEADING = pattern(
     r"(?i)\b(?:mistakes?|myths?|misconceptions?|anti-?patterns?|wrong|incorrect|invalid|hallucinat\w+|"
@@ -130,6 +130,7 @@ CONDITIONAL = pattern(rf"(?i)\b(?:if|when|whenever|unless|where|except)\b(?! {LE
 OUR_CHOICE = pattern(
     r"(?i)\b(?:we|our|my|I|recommend\w*|sensible|good|safe|this (?:\w+ )?"
     r"(?:repo\w*|plugin|project|script|template|kit|config\w*))\b|^the (?:\w+ )?hook (?!times|has|is)\w+s\b"
+    r"|(?<!code )\b(?:has|sets|turns|leaves) `"
 )
 BROKEN = pattern(
     r"(?i)\b(?:404|dead|broken|redirects?|moved|gone|no longer|used to|old (?:link|url|address))\b"

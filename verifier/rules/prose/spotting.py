@@ -1,4 +1,4 @@
-"""The ways that text gives a name as Claude Code's: by its noun, in a list, as a value or as a path."""
+"""The ways that text gives a name as Claude Code's: by its noun, in a list, or as a command or path."""
 
 from collections.abc import Iterator
 
@@ -18,19 +18,15 @@ from verifier.rules.prose.subjects import (
     EVENTS,
     FLAGS,
     FRONT_MATTER,
-    HANDLER_TYPES,
     PATHS,
     SETTINGS,
     SKILL_FIELDS,
     TOOLS,
     VARIABLES,
     Subject,
-    closed_sets,
     input_fields,
     is_distinctive,
     nearest_events,
-    plain_keys,
-    values_of,
 )
 from verifier.text import pattern
 
@@ -67,16 +63,6 @@ _ON_INPUT = pattern(r"(?i)\b(?:input|stdin|payload|receives?)\b")
 _LIKE_AN_EVENT = pattern(
     r"(?:[Pp]re|[Pp]ost|On|Before|After)[A-Z]|\w+(?:Start|End|Stop|Submit|Complete|Error|Change|Save)e?d?$"
 )
-
-_ASSIGNED = pattern(
-    r"(?P<key>-{0,2}[A-Za-z][\w.-]{0,60})[`\"]?(?:: ?|=| to | )[`\"']{0,2}(?P<value>[A-Za-z][\w-]{0,60})"
-    r"(?=[`\"']| *(?:#|\n|$))"
-)
-_KEY_START = pattern(r"(?<![\w.-])[A-Za-z-]")
-_OF_A_HOOK = pattern(
-    r"(?i)\b(?:hook|handler)(?:'s| with)? [\"{ ]*type|type\W+\w+\W+(?:\w+ ){0,2}(?:hook|handler)"
-)
-_STANDS_FOR_A_VALUE = ("string", "value", "mode", "level", "format")
 
 _RUNS_A_COMMAND = pattern(r"(?i)\b(?:run|type|use|enter|with) `/|\bcommand")
 _CONFIG_PATH = pattern(r"\.claude(?:/[\w.-]{1,60}\.(?:json|ya?ml|toml)|ignore|rc|\.(?:ya?ml|toml))\b")
@@ -214,49 +200,6 @@ def _is_like_a_name(subject: Subject, name: str, passage: Passage) -> bool:
     )
 
 
-def assigned(document: Document) -> Iterator[Mention]:
-    """Values, as in `permissionMode: ignore` and "set `effortLevel` to `huge`"."""
-    for passage in dict.fromkeys(map(scan(document).at, _assignments(document))):
-        if (
-            passage is None
-            or not passage.may_be_shell
-            or (passage.is_code and passage.text.startswith(("{", '"')))
-        ):
-            continue
-        for word in _KEY_START.finditer(passage.text):
-            found = _ASSIGNED.match(passage.text, word.start())
-            if not found or found["value"] in _STANDS_FOR_A_VALUE:
-                continue
-            is_marked = passage.is_code or passage.text.count("`", 0, found.start("value")) % 2 == 1
-            subject = values_of(found["key"], passage) if is_marked else None
-            # Transcripts, notifications and MCP servers have a `type` too.
-            if subject and (subject is not HANDLER_TYPES or _OF_A_HOOK.search(passage.bare)):
-                is_certain = is_distinctive(found["key"])
-                yield Mention(subject, found["value"], passage.span(found["value"]), passage, is_certain)
-
-
-def _assignments(document: Document) -> Iterator[int]:
-    """Where a key is given a value that is not certainly one of its own."""
-    scanned, by_key = scan(document), document.facts.derived(_values_by_key)
-    for key in scanned.words.intersection(by_key):
-        is_plain = key in document.facts.derived(plain_keys)
-        for offset in scanned.offsets([f"`{key}", f'`"{key}'] if is_plain else [key]):
-            found = _ASSIGNED.search(document.text, offset, offset + 140)
-            if found and found.start() <= offset + 2 and found["value"] not in by_key[key]:
-                yield offset
-
-
-def _values_by_key(facts: Facts) -> dict[str, frozenset[str]]:
-    """The keys that take a closed set, in lower case."""
-    names = {key: key.split(".")[-2] for key in facts.derived(closed_sets) if "matcher" not in key}
-    by_key = {
-        name.lower(): facts.names(key)
-        for key, name in names.items()
-        if is_distinctive(name) or name in facts.derived(plain_keys)
-    }
-    return by_key | {"type": facts.names(HANDLER_TYPES.key)}
-
-
 def forgotten(document: Document) -> Iterator[Mention]:
     """Commands that Claude Code once announced and its docs no longer have."""
     scanned = scan(document)
@@ -288,6 +231,3 @@ def paths(document: Document) -> Iterator[Mention]:
             is_config = "/" not in path or _HOLDS_CONFIG.search(passage.bare.partition(path)[0])
             if _READS.search(passage.bare) or (is_config and context.names_claude_code(passage)):
                 yield Mention(PATHS, path, Span(*found.span()), passage)
-
-
-READERS = (listed, typed, assigned, forgotten, paths)

@@ -69,11 +69,21 @@ def _is_attributed(name: str, passage: Passage) -> bool:
         return True
     if not name.startswith(("CLAUDE_", "ANTHROPIC_")):
         return "Claude Code" in passage.text and not context.is_own(passage)
-    return not context.is_own(passage) and (
+    if context.is_own(passage) or _is_set_for_a_hook(name, passage):
+        return False
+    return (
         name.startswith("CLAUDE_CODE_")
         or context.names_claude_code(passage)
         or (passage.is_code and bool(_RUNS_CLAUDE.search(passage.vicinity)))
         or _is_a_guess(name, passage)
+    )
+
+
+def _is_set_for_a_hook(name: str, passage: Passage) -> bool:
+    """What the user sets in a text on hooks is for the hook's script to read."""
+    is_set = f"{name}=" in passage.text and not name.startswith("CLAUDE_CODE_")
+    return (
+        is_set and "Claude Code" not in passage.before + passage.text and context.topics(passage) == ["hook"]
     )
 
 

@@ -32,7 +32,7 @@ _FORMS = (
         rf"(?:[Nn]eeds?|[Rr]equires?) {_VERSION}(?:\+| or \w+)? (?:to use|for) (?:the )?{_NAME}{_NOUN}\.?$"
     ),
     pattern(rf"{_NAME}{_NOUN}(?:,| \(|:| [—–-])? ?(?i:{_ARRIVED}) {_VERSION}"),
-    pattern(rf"{_NAME}{_NOUN} \({_VERSION}(?:\+| or later)\)"),
+    pattern(rf"{_NAME}{_NOUN} \({_VERSION}(?:\+| or later)\)(?! (?:can )?(?:also|now))"),
     pattern(
         rf"{_VERSION} (?:added|adds|introduced|introduces|brought) (?:the |a )?(?:new )?{_NAME}{_NOUN}"
         r"(?=[.,:]|$| (?:for|to|so)\b)"
