@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from verifier.facts.model import Facts
+from verifier.facts.wording import NUMBER
 from verifier.repo.document import Document
 from verifier.rules.prose import context
 from verifier.rules.prose.enumerations import name_in
@@ -23,7 +24,7 @@ _VALUE = pattern(VALUE, re.IGNORECASE)
 _BEFORE = (
     pattern(r"(?i)\bdefault(?:s to|ing to|(?: value| timeout| limit)?(?: is| of|:| =)|s:| (?=[`\d])) ?"),
     pattern(r"(?i)\bdefault (?:[\w`.-]+ ){1,6}?is "),
-    pattern(r"(?i)^by default\b[^.;]{0,80}? (?:after|for|is|at) (?=`?\d)"),
+    pattern(rf"(?i)^by default\b[^.;]{{0,80}}? (?:after|for|is|at) (?=`?(?:\d|{NUMBER}))"),
     pattern(r"\b(?:after|a) (?=\d[^,.;]{0,24} unless you (?:set|change|override))"),
     pattern(rf"^(?:If|When) {LEFT_OUT}[^,]{{0,24}}, [^.;,]{{0,40}}? (?:uses|gets|runs on|after|back to) "),
 )

@@ -27,7 +27,8 @@ from verifier.text import closest, listed, pattern
 
 _PART_OF_A_NAME = pattern(r"[\w/-]|\.\w")
 _TOLD_TO_USE = pattern(
-    r"(?i)\b(?:run|type|typing|use|using|try|enter|set|setting|add|pass|enable|with|via|through|claude)\b"
+    r"(?i)\b(?:run|type|typing|use|using|try|enter|set|setting|add|pass|enable|toggle|invoke|with|via|through|"
+    r"should|claude)\b"
     r"[^.;,]{0,40}$|^\w+ $|[:,(] ?$|\b(?:and|or) $"
 )
 _DOES = pattern(r"(?: command| flag| setting)? (?:[a-z]+s|can|will|to|for)\b|$|[:=]| [-—–(\[<]")

@@ -23,7 +23,7 @@ _NOUN = (
 _ARRIVED = (
     r"(?:(?:was |were |is |has been )?(?:first |only )?(?:added|introduced|shipped|arrived|landed|appeared|"
     r"released|came|new) (?:in|with)"
-    r"|(?:is |has been |has )?(?:only )?(?:available |supported |existed )?"
+    r"|(?:is |has been |has )?(?:only )?(?:available |supported |existed |around )?"
     r"(?:since|from|as of|starting (?:in|with))"
     r"|(?:Claude Code )?(?:≥|>=)|requires(?: at least)?|needs(?: at least)?)"
 )
