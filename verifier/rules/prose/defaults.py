@@ -55,20 +55,10 @@ _CHOICES = {
     "agents.field.model.default": "models.aliases",
     "behaviour.effort.default": "models.effort_levels",
 }
-_CUE_WORDS = frozenset(
-    {
-        "timeout",
-        "timeouts",
-        "times",
-        "time",
-        "seconds",
-        "transcripts",
-        "tokens",
-        "model",
-        "subagents",
-        "effort",
-    }
-)
+_CUE_WORDS = frozenset({
+    "timeout", "timeouts", "times", "time", "seconds", "killed", "transcripts", "tokens", "model",
+    "subagents", "effort",
+})  # fmt: skip
 
 
 class Default(Struct, frozen=True):
