@@ -66,4 +66,4 @@ class Place(Struct, frozen=True):
 def place(source: Source, start: int, end: int) -> Place:
     line, column = source.position(start)
     excerpt = source.lines[line - 1][:_LONGEST_EXCERPT]
-    return Place(source.path, line, column, *source.position(max(end, start)), excerpt)
+    return Place(source.path, line, column, *source.position(min(max(end, start), len(source.text))), excerpt)

@@ -159,3 +159,7 @@ def test_damaged_examples_break_nothing(rule, tmp_path):
             except Exception as error:
                 error.add_note(f"files = {files!r}")
                 raise
+
+
+def test_a_finding_in_an_empty_file_ends_within_it(tmp_path):
+    exercise({".claude-plugin/plugin.json": ""}, tmp_path.resolve(), None)

@@ -65,3 +65,8 @@ def test_a_script_built_to_explode_is_given_up(text):
 def test_a_plain_command_is_split_as_the_parser_would():
     for line in ['python3 "$CLAUDE_PROJECT_DIR"/a/b.py --fast', "'./my tools/a.sh'", "npm run lint"]:
         assert read_command(line, None).runs == read_script("shell", line, 0, Wiring()).runs
+
+
+@pytest.mark.parametrize("piece", ["a | ", "[a]("])
+def test_a_long_run_of_errors_is_given_up_on(piece):
+    assert read_script("shell", piece * 45_000, 0, Wiring()).runs == []

@@ -9,6 +9,7 @@ from tree_sitter import Language, Node, Parser
 from verifier.repo.source import Span
 from verifier.rules.scripts import node_library
 from verifier.rules.scripts.model import UNKNOWN, Condition, Imported, as_text, concatenated, either
+from verifier.rules.scripts.parsing import parse
 from verifier.rules.scripts.programs import unescaped
 from verifier.rules.scripts.trace import Names, Trace
 from verifier.text import one_byte_per_character, pattern
@@ -26,9 +27,7 @@ def _parser() -> Parser:
 def read(trace: Trace, text: str, start: int | None) -> None:
     if start is None and not _REACHES_OUT.search(text):
         return  # such as a one-line loader, which many plugins repeat in every handler
-    root = _parser().parse(one_byte_per_character(text)).root_node
-    if root.has_error:
-        raise SyntaxError
+    root = parse(_parser(), one_byte_per_character(text))
     _JavaScript(trace, text, start).block(root)
 
 

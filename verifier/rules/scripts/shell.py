@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tree_sitter import Language, Node, Parser
 
 from verifier.rules.scripts.model import FROM_INPUT, UNKNOWN, Condition, as_text, is_from_input
+from verifier.rules.scripts.parsing import parse
 from verifier.rules.scripts.shell_commands import Commands
 from verifier.rules.scripts.shell_words import Words
 from verifier.rules.scripts.trace import TERMINAL, Sink, Trace, Wiring
@@ -23,9 +24,7 @@ def _parser() -> Parser:
 
 
 def read(trace: Trace, text: str, start: int | None) -> None:
-    root = _parser().parse(one_byte_per_character(text) + b"\n").root_node
-    if root.has_error:
-        raise SyntaxError
+    root = parse(_parser(), one_byte_per_character(text) + b"\n")
     _Shell(trace, text, start).sequence(root, is_last=True)
 
 
