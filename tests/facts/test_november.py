@@ -187,3 +187,15 @@ def test_the_list_of_ignored_variables_holds_from_its_last_release():
     assert read["env.A_MODE.ignored_in"].value == ["project", "local", "managed"]
     assert alarms({"env": {"A_DIR": "/a"}}, read, target="2.1.199") == []
     assert alarms({"env": {"A_DIR": "/a"}}, read) == ["setting-ignored-in-scope"]
+
+
+def test_stated_behaviour_survives_an_imperative_and_a_row_for_a_whole_family():
+    rows = [["Fable models", "`low`, `max`"], ["Opus 5", "`low`, `max`"], ["Haiku 5", "`low`"]]
+    pages = {
+        "hooks": "# Hooks\n\nExit with code 2 to block the call.\n",
+        "model-config": "# Models\n\n| Model | Levels |\n|-|-|\n"
+        + "".join(f"| {a} | {b} |\n" for a, b in rows),
+    }
+    found = extract(site_of(pages)).by_family["behaviour"]
+    assert found["behaviour.blocking_exit_code"].value == 2
+    assert found["behaviour.effort_models.max"].value == ["Opus 5"]

@@ -11,7 +11,7 @@ from verifier.facts.family import Extracted, Family
 from verifier.facts.model import FORMAT, Docs, Facts, Source, raw
 from verifier.facts.page_index import index_pages
 from verifier.facts.releases import read_releases
-from verifier.facts.vocabulary import read_vocabulary
+from verifier.facts.vocabulary import names_on, read_vocabulary
 from verifier.upstream.pages import Page, Site
 
 
@@ -19,6 +19,7 @@ def parse_ahead(page: Page) -> None:
     """Does now what would be done for every page anyway. The page remembers the results."""
     _ = page.blocks
     index_pages(Site([page]))
+    names_on(page)
 
 
 def rehearse(page: Page) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from verifier import markdown
+from verifier.facts.family import per_page
 from verifier.facts.model import Remark, Vocabulary
 from verifier.facts.wording import stems
 from verifier.text import pattern
@@ -28,10 +29,11 @@ _FIGURE = pattern(r"\d[\d,]*")
 
 def read_vocabulary(site: Site) -> Vocabulary:
     pages = [page for slug, page in sorted(site.pages.items()) if not slug.startswith("about-claude/")]
-    names = _names([page for page in pages if page.slug != "changelog"])
+    names = {name for page in pages if page.slug != "changelog" for name in names_on(page)}
+    changelog = site.pages.get("changelog")
     return Vocabulary(
         names=sorted(names),
-        announced=sorted(_names([page for page in pages if page.slug == "changelog"]) - names),
+        announced=sorted(names_on(changelog) - names) if changelog else [],
         denied=dict(remark for page in pages for remark in _denied(page)),
         dropped=_dropped(pages),
         removed=dict(remark for page in pages for remark in _removed(page)),
@@ -39,11 +41,10 @@ def read_vocabulary(site: Site) -> Vocabulary:
     )
 
 
-def _names(pages: list[Page]) -> set[str]:
-    tokens: set[bytes] = set()
-    for page in pages:
-        tokens.update(page.text.encode().translate(_OTHERS_TO_SPACES).split())
-    subcommands = {words for page in pages for words in _SUBCOMMAND.findall(page.text)}
+@per_page
+def names_on(page: Page) -> set[str]:
+    tokens = set(page.text.encode().translate(_OTHERS_TO_SPACES).split())
+    subcommands = set(_SUBCOMMAND.findall(page.text))
     words = {token.rstrip(".") for token in b" ".join(tokens).decode().split()}
     paths = {word for word in words if "/" in word or word.startswith(".claude")}
     lines, parts = "\n".join(paths), ".".join(words - paths).split(".")

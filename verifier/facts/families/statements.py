@@ -11,8 +11,10 @@ from verifier.upstream.pages import Page, Site
 _STATED = {
     "behaviour.blocking_exit_code": (
         "hooks",
-        "locking error",
-        pattern(r"(?i)^exit (?:code )?(\d)\W+(?:means |is )?(?:a )?blocking error"),
+        "lock",
+        pattern(
+            r"(?i)^exit (?:with )?(?:code )?(\d)\W+(?:(?:means |is )?(?:a )?blocking error|to block the)"
+        ),
     ),
     "behaviour.hook_order": (
         "hooks",
@@ -80,7 +82,8 @@ def _agent_models(page: Page) -> Extracted:
 def _effort_models(page: Page) -> Extracted:
     for block in page.blocks:
         rows = [[cell.text for cell in row] for row in block.rows[1:] if len(row) == 2]
-        if rows and all(_MODEL_NAME.match(models) and "`low`" in levels for models, levels in rows):
+        # A row may name a whole family, and then adds no model.
+        if any(_MODEL_NAME.match(row[0]) for row in rows) and all("`low`" in row[1] for row in rows):
             by_level: dict[str, list[str]] = {}
             for models, levels in rows:
                 for level in markdown.code_spans(levels):
