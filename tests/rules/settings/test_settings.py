@@ -160,7 +160,7 @@ SOUND = [
         }
     },
     {"model": "claude-sonnet-4-5", "env": {"ANTHROPIC_DEFAULT_SONNET_MODEL": "claude-sonnet-4-5"}},
-    {"statusLine": COMMAND | {"command": "bash ~/.claude/status.sh"}, "apiKeyHelper": "cd a && ./key.sh"},
+    {"statusLine": COMMAND | {"command": "bash ~/.claude/status.sh"}, "apiKeyHelper": "cd $KEYS && ./key.sh"},
     {
         "$schema": "./schema.json",
         "// why": "x",

@@ -111,4 +111,4 @@ def _incomplete_agent(part: Part, missing: frozenset[str], facts: Facts) -> Iter
         message = "this subagent has no `name`, so Claude Code takes the file for documentation and skips it"
         stem = part.document.path.rpartition("/")[2].removesuffix(".md")
         if stem.lower() != "readme":
-            yield part.problem(at, message, f"add `name: {stem}`", "agents.skipped", is_sure=False)
+            yield part.problem(at, message, f"add `name: {stem}`", "agents.no_name", is_sure=False)

@@ -18,6 +18,7 @@ _KEY = pattern(r"(?m)^([\w-]+):")
 _UNCLOSED = pattern(r"---[ \t]*\n([\w-]+):")
 _UNFENCED = pattern(r"(name|description): .*\n(?:[\w-]+:.*\n)+")
 _STRAY_BRACKET = pattern(r"(?<!\\)\[[^\]]*$")
+_PLACE = "skills.front_matter_place"
 _WITHOUT_FIELDS = {
     "skill": "loads the skill with no fields, not even its description",
     "command": "loads the command with no fields",
@@ -63,11 +64,8 @@ def unparsed(part: Part, facts: Facts) -> Iterator[Problem]:
         if flaw.kind == "syntax":
             message = f"the front matter is not valid YAML ({flaw.detail}), so {_outcome(part)}"
             advice = "quote the value, or indent a text of several lines under `|`"
-            yield part.problem(flaw.span, message, advice, _citation(part))
-
-
-def _citation(part: Part) -> str:
-    return "agents.unparsed" if part.schema == "agents" else "skills.unparsed"
+            cited = "agents.unparsed" if part.schema == "agents" else "skills.unparsed"
+            yield part.problem(flaw.span, message, advice, cited)
 
 
 @rule(
@@ -93,15 +91,15 @@ def misplaced(part: Part, facts: Facts) -> Iterator[Problem]:
         fix = Fix([Edit(0, late.end(1), "")], wakes_command="hooks:" in text) if is_blank else None
         at = Span(late.end(1), late.end(1) + 3)
         is_sure = not late[1].lstrip().startswith("#")
-        yield part.problem(at, message, "move `---` to line 1", _citation(part), is_sure=is_sure, fix=fix)
+        yield part.problem(at, message, "move `---` to line 1", _PLACE, is_sure=is_sure, fix=fix)
     elif (opened := _UNCLOSED.match(text)) and opened[1] in known:
         message = f"the front matter never closes, so {_outcome(part)}"
         # Claude Code also accepts a closing marker that has text beside it.
         if "---" not in text[3:]:
-            yield part.problem(Span(0, 3), message, "end it with a line of `---`", _citation(part))
+            yield part.problem(Span(0, 3), message, "end it with a line of `---`", _PLACE)
     elif (bare := _UNFENCED.match(text)) and bare[1] in known:
         message = f"these fields have no `---` line above them, so {_outcome(part)}"
-        yield part.problem(Span(*bare.span(1)), message, "put them between lines of `---`", _citation(part))
+        yield part.problem(Span(*bare.span(1)), message, "put them between lines of `---`", _PLACE)
 
 
 @rule(

@@ -168,7 +168,7 @@ def _by_name(document: Document) -> Stray | None:
         return Stray(message, "rename it to `CLAUDE.md`", "paths.config")
     if name in ("plugin.json", "marketplace.json") and _is_stray_manifest(document, folder, name):
         message = f"Claude Code looks for `{name}` in `.claude-plugin/`, so it does not read this one"
-        return Stray(message, f"move it to `.claude-plugin/{name}`", "plugins.layout")
+        return Stray(message, f"move it to `.claude-plugin/{name}`", "plugins.manifest_place")
     return None
 
 

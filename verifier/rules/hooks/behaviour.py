@@ -3,16 +3,9 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
-from verifier.repo.tree import joined
 from verifier.rules.hooks.examples import command, project
 from verifier.rules.hooks.subjects import Handler, handlers
 from verifier.rules.rule import Problem, rule
-from verifier.text import pattern
-
-_SCRIPT = pattern(
-    r"(?<![\w/.~-])(?:\$\{?CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT)\}?\"?/)?([\w./-]{1,200}\.\w{1,4})\b"
-)
-_REFUSAL = pattern(r"""(?m)^[^#\n]{0,300}?(?:\bexit[ (]2\b|[dD]ecision\W{1,8}(?:deny|block)\b)""")
 
 
 def _seconds(handler: Handler) -> float:
@@ -100,36 +93,6 @@ def once_ignored(handler: Handler, facts: Facts) -> Iterator[Problem]:
         message = "`once` works only in a skill's front matter, so this hook runs every time"
         help = "remove it, or have the command keep a marker file for the session"
         yield Problem(handler.node.members["once"].name_span, message, help, "hook-once")
-
-
-def _refuses(handler: Handler) -> bool:
-    """Whether its command, or a script that it names, exits 2 or prints a refusal."""
-    arguments = (handler.node.get("args") or handler.node).items
-    line = " ".join([handler.node.string_at("command") or "", *(each.string or "" for each in arguments)])
-    document = handler.config.document
-    base = None if handler.config.is_example else document.role.base
-    paths = [] if base is None else [joined(base, path) for path in _SCRIPT.findall(line)[:10]]
-    scripts = filter(None, map(document.tree.source, paths))
-    return any(map(_REFUSAL.search, [line, *(script.text for script in scripts)]))
-
-
-@rule(
-    "hook-async-guard",
-    "warning",
-    on=handlers,
-    bad=project("PreToolUse", "Bash", {**command(command="make check >&2 || exit 2"), "async": True}),
-    good=project("PreToolUse", "Bash", command(command="make check >&2 || exit 2")),
-)
-def async_guard(handler: Handler, facts: Facts) -> Iterator[Problem]:
-    """A hook that is written to block runs in the background.
-
-    Claude Code does not wait for an `async` hook, so the action has gone ahead before it refuses.
-    """
-    fields = facts.names(f"hooks.event.{handler.event}.output_fields")
-    can_refuse = facts.value(f"hooks.event.{handler.event}.can_block") or "decision" in fields
-    if can_refuse and _is_set(handler, "async") and not _is_set(handler, "asyncRewake") and _refuses(handler):
-        message = f"this hook refuses, but `async` lets `{handler.event}` go ahead without waiting for it"
-        yield Problem(handler.node.members["async"].name_span, message, "remove `async`", "hook-async")
 
 
 @rule(

@@ -42,7 +42,7 @@ def may_be_job(document: Document) -> bool:
 
 _MODULES = ("variables", "inputs", "outputs", "ignored", "streams", "exits", "terminal", "target")
 GATES: list[Gate] = [
-    (may_run_script, ("paths", *_MODULES)),
+    (may_run_script, ("paths", "background", *_MODULES)),
     (may_show_script, _MODULES),
     (may_be_job, ("terminal",)),
 ]

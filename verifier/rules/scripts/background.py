@@ -1,0 +1,42 @@
+"""Guards that run in the background."""
+
+from collections.abc import Iterator
+
+from verifier.facts.model import Facts
+from verifier.rules.hooks.examples import command, project
+from verifier.rules.rule import Problem, rule
+from verifier.rules.scripts.configured import Command, commands
+from verifier.text import pattern
+
+_REFUSAL = pattern(r"""(?m)^[^#\n]{0,300}?(?:\bexit[ (]2\b|[dD]ecision\W{1,8}(?:deny|block)\b)""")
+
+
+def _refuses(each: Command) -> bool:
+    """Whether it, or a script that it runs, exits 2 or prints a refusal. By the text, for any language."""
+    document = each.handler.config.document
+    paths = filter(None, map(each.file_of, each.script.runs))
+    texts = [script.text for script in filter(None, map(document.tree.source, paths))]
+    node = each.handler.node
+    words = [node.get("command"), *(node.get("args") or node).items]
+    return any(map(_REFUSAL.search, [*(word.string or "" for word in words if word), *texts]))
+
+
+@rule(
+    "hook-async-guard",
+    "warning",
+    on=commands,
+    bad=project("PreToolUse", "Bash", {**command(command="make check >&2 || exit 2"), "async": True}),
+    good=project("PreToolUse", "Bash", command(command="make check >&2 || exit 2")),
+)
+def async_guard(each: Command, facts: Facts) -> Iterator[Problem]:
+    """A hook that is written to block runs in the background.
+
+    Claude Code does not wait for an `async` hook, so the action has gone ahead before it refuses.
+    """
+    handler = each.handler
+    fields = facts.names(f"hooks.event.{handler.event}.output_fields")
+    can_refuse = facts.value(f"hooks.event.{handler.event}.can_block") or "decision" in fields
+    switched_on = {name for name, node in handler.node.members.items() if node.value is True}
+    if can_refuse and "async" in switched_on and "asyncRewake" not in switched_on and _refuses(each):
+        message = f"this hook refuses, but `async` lets `{handler.event}` go ahead without waiting for it"
+        yield Problem(handler.node.members["async"].name_span, message, "remove `async`", "hook-async")
