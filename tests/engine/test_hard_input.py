@@ -51,3 +51,10 @@ def test_a_named_file_that_is_not_recognised_is_no_pass(repo, verifier, name):
 
 def test_a_missing_path_is_wrong_usage(repo, verifier):
     assert verifier("check", "nowhere") == (2, "", "error: nowhere: no such file or folder\n")
+
+
+def test_the_users_own_settings_are_not_judged_as_a_projects(repo, verifier, monkeypatch):
+    root = repo({SETTINGS: '{"autoMode": {"environment": ["a laptop"]}}'})
+    assert "setting-ignored-in-scope" in verifier("check", SETTINGS)[1]
+    monkeypatch.setenv("HOME", str(root))
+    assert "no findings" in verifier("check", SETTINGS)[1]

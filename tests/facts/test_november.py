@@ -199,3 +199,21 @@ def test_stated_behaviour_survives_an_imperative_and_a_row_for_a_whole_family():
     found = extract(site_of(pages)).by_family["behaviour"]
     assert found["behaviour.blocking_exit_code"].value == 2
     assert found["behaviour.effort_models.max"].value == ["Opus 5"]
+
+
+def test_a_hook_may_fail_closed_and_answer_under_another_events_name():
+    def settings(command, **more):
+        return json.dumps(
+            {"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": command} | more]}]}}
+        )
+
+    guard = "echo Blocked >&2; exit 1"
+    assert "hook-guard-exit-status" in alarms_in({"hooks.json": settings(guard)})
+    assert "hook-guard-exit-status" not in alarms_in({"hooks.json": settings(guard, onFailure="block")})
+    reply = {"hookSpecificOutput": {"hookEventName": "PostToolUse", "additionalContext": "Mind the tests."}}
+    files, facts = {"hooks.json": settings(f"echo '{json.dumps(reply)}'")}, bundled_facts()
+    assert alarms_in(files) == ["hook-output-event-name"]
+    other_name = {
+        "hooks.event.PreToolUse.answers_as": replace(facts.get("hooks.events"), value=["PostToolUse"])
+    }
+    assert alarms_in(files, replace(facts, facts=facts.facts | other_name)) == []

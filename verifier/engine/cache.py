@@ -82,7 +82,9 @@ class Cache:
         facts = scanner.facts
         # A night on which the docs said nothing new keeps every result.
         undated = msgspec.structs.replace(facts, docs=facts.docs.cli_version)
-        self._key = _digest(msgspec.json.encode([_code_stamps(), scanner.target, undated]))
+        self._key = _digest(
+            msgspec.json.encode([_code_stamps(), scanner.target, os.path.expanduser("~"), undated])
+        )
 
     def load(self) -> dict[str, Entry]:
         try:

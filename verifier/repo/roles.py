@@ -41,6 +41,12 @@ _OTHER = Role("other")
 
 
 def role_of(path: str, tree: Tree) -> Role:
+    role = _role_in_repository(path, tree)
+    is_users_own = role.scope == "project" and role.base is not None and tree.is_home(role.base)
+    return Role(role.kind, "user") if is_users_own and ".claude/" in path else role
+
+
+def _role_in_repository(path: str, tree: Tree) -> Role:
     folder, _, name = path.rpartition("/")
     if name.endswith(".json"):
         return _json_role(folder, name, tree) or _declared_role(path, tree, _DECLARED_JSON) or _OTHER

@@ -18,7 +18,7 @@ _VARIABLE = pattern(r"\$\{[A-Z]\w*\}|\$[A-Z]\w+")
 _EVENT_VARIABLE = pattern(
     r"\$\{?(?:CLAUDE_)?(?:TOOL_(?:NAME|INPUT|OUTPUT|RESULT|RESPONSE)|USER_PROMPT)\w*\}?"
 )
-_INPUT_PATH = pattern(r"(?:\$\{|\{\{ ?)(tool_\w+\.[\w.]+) ?\}\}?")
+_INPUT_PATH = pattern(r"(?:\$\{|\{\{ ?)(tool[_.]\w+\.[\w.]+|(?<=\{\{)file_path) ?\}\}?")
 _MCP_INPUT_PATH = pattern(r"\$\{(\w+)(?:\.[\w.]*)?\}")
 _BARE_PATH = pattern(r"\$(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\b")
 _NEEDS_SHELL = pattern(r"""^"?(?:~/|\$\{?HOME\b)|^(?:&&|\|\||\||>>?|2>&1|2?>/dev/null)$|^"\$\{CLAUDE_\w+\}""")

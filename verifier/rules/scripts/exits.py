@@ -83,7 +83,8 @@ def guard_exit_status(hook: Hook, facts: Facts) -> Iterator[Problem]:
     Only 2 blocks. Any other failure is a non-blocking error, and the action goes ahead. An exit after a
     JSON decision, or for trouble of the script's own, is left alone.
     """
-    if "any failure blocks" in hook.each("exit_2") or hook.sets("async"):
+    fails_closed = any(handler.node.string_at("onFailure") == "block" for handler in hook.handlers)
+    if fails_closed or "any failure blocks" in hook.each("exit_2") or hook.sets("async"):
         return
     for exit in hook.script.exits:
         if exit.status in (0, 2, None) or not _means_to_block(exit, hook):

@@ -59,7 +59,8 @@ def event_name(hook: Hook, facts: Facts) -> Iterator[Problem]:
     The JSON then fails validation. That is a non-blocking error, so none of its fields takes effect.
     """
     wanted = f'`"hookEventName": "{hook.events[0]}"`' if len(hook.events) == 1 else "the event's own name"
-    fields, events = shape.fields(hook), hook.events or facts.names("hooks.events")
+    fields = shape.fields(hook)
+    events = {*(hook.events or facts.names("hooks.events")), *hook.union("answers_as")}
     # One script may answer several events, of which this repository wires up only some.
     answered = {each for field in fields if field.name == "hookEventName" for each in field.words}
     for field in fields:
