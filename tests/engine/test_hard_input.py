@@ -58,3 +58,14 @@ def test_the_users_own_settings_are_not_judged_as_a_projects(repo, verifier, mon
     assert "setting-ignored-in-scope" in verifier("check", SETTINGS)[1]
     monkeypatch.setenv("HOME", str(root))
     assert "no findings" in verifier("check", SETTINGS)[1]
+
+
+def test_an_unreadable_guide_is_no_pass_but_unreadable_data_is():
+    assert report_on({"a.md": b"text\0"}).exit_code == 3
+    assert report_on({"a.json": b"\0", "a.blend": b"\0"}).exit_code == 0
+
+
+def test_an_annotation_is_found_in_a_file_of_any_kind():
+    claim = "docs-claim: tools.names has Grep"
+    report = report_on({"a.vue": f"<!-- {claim} -->\n", ".bashrc": f"# {claim}\n", "b.vue": "<p></p>\n"})
+    assert ([each.path for each in report.claims], report.files) == ([".bashrc", "a.vue"], 2)

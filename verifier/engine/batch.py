@@ -36,9 +36,7 @@ def scan_all(paths: list[str], scanner: Scanner, *, use_cache: bool, workers: in
     outdated = [path for path in paths if not _usable(entries.get(path), signatures)]
     entries |= _in_parallel(scan, outdated, min(workers, len(outdated) // FILES_PER_WORKER))
     if cache and outdated:
-        cache.save(
-            {path: entry for path, entry in entries.items() if entry.scanned.was_read and tree.status(path)}
-        )
+        cache.save({path: entry for path, entry in entries.items() if tree.status(path)})
     return [entries[path].scanned for path in paths]
 
 

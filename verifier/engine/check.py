@@ -73,9 +73,6 @@ def check_selection(selection: Selection, snapshot: Snapshot, options: Options) 
     )
     findings += weighed(about_claims)
     findings += weighed(_unused_suppressions(suppressor, selection))
-    unchecked = [
-        (path, scanner.why_unrecognised(path)) for path in selection.files if path in selection.named
-    ]
     return Report(
         docs=facts.docs,
         today=options.today,
@@ -83,11 +80,8 @@ def check_selection(selection: Selection, snapshot: Snapshot, options: Options) 
             findings, key=lambda each: (each.path, each.line, each.column, each.rule, each.message)
         ),
         claims=_once_each(claims, tree),
-        files=sum(scan.was_read for scan in scans),
-        unverified=[
-            *doubts(facts, options.today),
-            *(f"{path} was not checked: {why}" for path, why in unchecked if why),
-        ],
+        files=sum(scan.was_checked for scan in scans),
+        unverified=[*doubts(facts, options.today), *_unchecked(selection, scanner, findings)],
         suppressed=suppressor.count,
         strict=options.strict or settings.strict,
     )
@@ -100,6 +94,14 @@ def doubts(facts: Facts, today: datetime.date) -> list[str]:
             f"the facts are {age} days old, over the limit of {MAX_AGE_DAYS}; `verifier fetch` renews them"
         )
     return reasons
+
+
+def _unchecked(selection: Selection, scanner: Scanner, findings: list[Finding]) -> list[str]:
+    """A file that was named, or a guide or config that could not be read, must not look like a pass."""
+    unread = {each.path for each in findings if each.rule == "file-unreadable" and each.severity != "note"}
+    wanted = selection.named | {path for path in unread if not os.path.islink(selection.tree.root / path)}
+    causes = ((path, scanner.why_unrecognised(path)) for path in selection.files if path in wanted)
+    return [f"{path} was not checked: {why}" for path, why in causes if why]
 
 
 def _refuse_unknown_rules(settings: Settings, tree: Tree) -> None:

@@ -9,17 +9,24 @@ from verifier.engine.own_rules import own_finding
 from verifier.engine.suppression import Suppression, find_suppressions
 from verifier.facts.model import Facts
 from verifier.findings import Finding
-from verifier.repo.document import MARKDOWN, PLAIN_TEXT, Document, suffix_of
+from verifier.repo.document import JSON, MARKDOWN, PLAIN_TEXT, Document, suffix_of
 from verifier.repo.roles import role_of
 from verifier.repo.source import Source, Unreadable
 from verifier.repo.tree import Tree
+
+_CODE = (
+    "sh bash zsh fish ps1 bat py js mjs cjs jsx ts mts cts tsx rb go rs java kt swift c h cpp cs php pl lua "
+    "yml yaml toml ini cfg conf env nix tf sql html mdc claudeignore"
+)
+# A file of any other kind is checked only if it holds an annotation.
+_KNOWN_KINDS = MARKDOWN | PLAIN_TEXT | JSON | frozenset(_CODE.split())
 
 
 class Scanned(Struct, omit_defaults=True):
     findings: list[Finding] = []
     claims: list[Claim] = []
     suppressions: list[Suppression] = []
-    was_read: bool = True
+    was_checked: bool = True
 
 
 class Scanner(Struct, frozen=True):
@@ -33,7 +40,9 @@ class Scanner(Struct, frozen=True):
         try:
             document = Document(self.tree.read(path), self.tree, self.facts, self.target)
         except Unreadable as cause:
-            return Scanned(self._unreadable(path, str(cause)), was_read=False)
+            return Scanned(self._unreadable(path, str(cause)), was_checked=False)
+        if document.suffix and document.suffix not in _KNOWN_KINDS and "docs-claim" not in document.text:
+            return Scanned(was_checked=False)
         return Scanned(list(check_document(document)), find_claims(document), find_suppressions(document))
 
     def why_unrecognised(self, path: str) -> str | None:
@@ -55,8 +64,8 @@ class Scanner(Struct, frozen=True):
     def _unreadable(self, path: str, cause: str) -> list[Finding]:
         place = self.tree.root / path
         was_deleted = not os.path.lexists(place) and "\ufffd" not in path
-        is_program_or_folder = not suffix_of(path) or self.tree.is_dir(path)
-        if was_deleted or (is_program_or_folder and os.access(place, os.R_OK)):
+        is_data_or_folder = suffix_of(path) not in _KNOWN_KINDS or self.tree.is_dir(path)
+        if was_deleted or (is_data_or_folder and (os.access(place, os.R_OK) or place.is_symlink())):
             return []
         matters = suffix_of(path) in MARKDOWN or role_of(path, self.tree).kind != "other"
         return [

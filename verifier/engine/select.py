@@ -7,16 +7,18 @@ from pathlib import Path
 from msgspec import Struct
 
 from verifier.errors import UsageError
-from verifier.repo.document import JSON, MARKDOWN, PLAIN_TEXT, suffix_of
+from verifier.repo.document import suffix_of
 from verifier.repo.listing import find_root, list_files
 from verifier.repo.tree import Tree, joined
 from verifier.settings import Settings, load_settings, path_matcher
 
-_CODE = (
-    "sh bash zsh fish ps1 bat py js mjs cjs jsx ts mts cts tsx rb go rs java kt swift c h cpp cs php pl lua "
-    "yml yaml toml ini cfg conf env nix tf sql html mdc claudeignore"
+# Media, archives, compiled code and records: not worth opening to look for an annotation.
+_NOT_TEXT = (
+    "png jpg jpeg gif webp avif ico bmp tiff svg pdf psd mp3 mp4 mov wav ogg webm woff woff2 ttf otf eot zip "
+    "gz tgz xz bz2 zst 7z tar jar whl so dylib dll exe o a class pyc wasm bin db sqlite parquet npy pt onnx "
+    "safetensors lock sum map csv tsv jsonl ndjson log snap patch diff orig rej bak"
 )
-CHECKED_SUFFIXES = MARKDOWN | PLAIN_TEXT | JSON | frozenset(_CODE.split()) | {""}
+_NEVER_READ = frozenset(_NOT_TEXT.split())
 
 
 class Selection(Struct):
@@ -52,5 +54,5 @@ def _add(selection: Selection, path: Path) -> None:
         selection.is_whole |= relative == "."
         is_listed_anyway = relative == "." and not tree.is_home("")
         listed = tree.files if is_listed_anyway else list_files(tree.root, joined("", relative))
-        found = [file for file in listed if suffix_of(file) in CHECKED_SUFFIXES]
+        found = [file for file in listed if suffix_of(file) not in _NEVER_READ]
     selection.files += [file for file in found if not excluded(file)]
