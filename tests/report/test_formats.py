@@ -153,3 +153,12 @@ def test_text_cannot_break_xml_or_become_markup(words):
     for code in page.find_all("code"):
         code.decompose()
     assert not re.search(r"@\w|#\d|://", page.get_text())
+
+
+@pytest.mark.parametrize("format", [format for format in FORMATS if format != "text"])
+def test_a_credential_is_not_published(format):
+    finding = replace(
+        FINDING, excerpt='"API_TOKEN": "hunter2hunter2"', message="`hunter2hunter2` is no number"
+    )
+    output = render(report(finding), format)
+    assert "is no number" in output and "hunter2" not in output

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from tests.checking import report_on
+from verifier.report.masking import masked
 from verifier.service.clone import without_secrets
-from verifier.service.masking import masked
 from verifier.service.repositories import repository
 
 SECRET = "hunter2hunter2hunter2"

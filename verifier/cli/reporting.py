@@ -100,8 +100,9 @@ def finish(report: Report, request: Request) -> int:
         click.echo(render(report, request.format).encode(), nl=False)
     if request.format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         from verifier.report import markdown
+        from verifier.report.masking import masked
 
-        _write(Path(summary), markdown.render(report, _STEP_SUMMARY_BYTES), "a")
+        _write(Path(summary), markdown.render(masked(report), _STEP_SUMMARY_BYTES), "a")
     excused = request.exit_zero or (request.allow_unverified and report.exit_code == Exit.UNVERIFIED)
     return Exit.PASSED if excused else report.exit_code
 

@@ -17,8 +17,13 @@ def render(report: Report, format: str = "text") -> str:
     if format not in FORMATS:
         raise UsageError(f"there is no format `{format}`; the formats are {listed(FORMATS)}")
     formatter: Callable[..., str] = import_module(f"verifier.report.{format}").render
+    if format == "text":
+        return unstyle(formatter(report))
+    from verifier.report.masking import masked
+
+    report = masked(report)
     if format == "sarif":
         from verifier.engine.catalogue import catalogue
 
         return formatter(report, catalogue())
-    return unstyle(formatter(report)) if format == "text" else formatter(report)
+    return formatter(report)

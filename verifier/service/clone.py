@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from verifier.errors import CannotVerify
-from verifier.service.masking import blanked
+from verifier.report.masking import blanked
 from verifier.service.repositories import Remote
 from verifier.text import pattern, shortened
 

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, Engine
 
 from verifier.refresh import Refreshed
+from verifier.report.masking import masked
 from verifier.report.model import Report
 from verifier.service.alert import alert_of
 from verifier.service.checking import Broken, Result
 from verifier.service.concerns import Concern, Concerns, alone, arisen, concerns_in, despite_doubt, resolved
-from verifier.service.masking import masked
 from verifier.service.repositories import labels, printable
 from verifier.service.standing import state_of, tally, word_for
 from verifier.store import alerts, runs

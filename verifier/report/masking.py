@@ -1,4 +1,4 @@
-"""Hide what looks like a credential before a report goes into the store, onto a page or into an alert."""
+"""Hide what looks like a credential before a report is stored, published or sent."""
 
 import re
 from collections.abc import Callable
