@@ -71,7 +71,8 @@ def plan_renewals(
         limits = settings.limits(file.source.path)
         for claim in (claim for claim in file.claims if isinstance(claim, Annotation)):
             review = reviewer.review(claim, limits)
-            if review.outcome.verdict == "holds" and (everything or _needs_date(review)):
+            was_seen = review.outcome.verdict == "holds" and review.fact not in live.facts.remembered
+            if was_seen and (everything or _needs_date(review)):
                 renewals.append(Renewal(file.source, claim, _receipt(claim, review, live.facts)))
     return renewals
 

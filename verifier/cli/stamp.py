@@ -53,7 +53,7 @@ def stamp(paths: tuple[Path, ...], everything: bool, prune: bool, dry_run: bool,
             write_renewals(renewals, selection.tree, selection.settings, live.facts, prune)
         dated += [_entry(selection, renewal) for renewal in renewals]
     report = _refusals(paths, live)
-    report.unverified = fetched.problems + _unsettled(report)
+    report.unverified = fetched.problems + _unsettled(report) + _only_remembered(report, live)
     if format_name == "json":
         echo_json(as_data(report) | {"stamped": dated})
     else:
@@ -83,6 +83,15 @@ def _refusals(paths: tuple[Path, ...], live: Snapshot) -> Report:
 def _unsettled(report: Report) -> list[str]:
     count = sum(finding.rule == "claim-unknown" for finding in report.findings)
     return [f"the docs could not settle {counted(count, 'claim')}"] if count else []
+
+
+def _only_remembered(report: Report, live: Snapshot) -> list[str]:
+    return [
+        f"{claim.path}:{claim.line} was not dated: `{claim.fact}` is known only from earlier docs; "
+        "bind the line to a quote, or give it a longer `max-age`"
+        for claim in report.claims
+        if claim.fact in live.facts.remembered and claim.verdict == "holds" and claim.freshness != "fresh"
+    ]
 
 
 def _entry(selection: Selection, renewal: Renewal) -> dict[str, object]:

@@ -50,6 +50,11 @@ def merge(reading: Facts, copy: Copy, previous: Facts | None, shipped: Facts | N
     if shipped and _same_site(copy, shipped):
         _learn(facts, _released_by(shipped.facts, facts.docs.cli_version))
     facts.facts = dict(sorted(facts.facts.items()))
+    facts.remembered = [
+        key
+        for key, fact in facts.facts.items()
+        if key.startswith(_LEARNED) and fact.value != reading.value(key)
+    ]
     if not previous:
         return Merged(replace(facts, history_from=facts.docs.date), [])
     changes = [change for change in _drift(previous, facts) if change.new is None or change.key in read_here]

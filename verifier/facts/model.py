@@ -87,6 +87,7 @@ class Facts(Struct, dict=True, omit_defaults=True):
     borrowed: list[str] = []  # unreadable families whose values are the bundled ones
     unread_pages: dict[str, str] = {}  # slug: why. Left out of `Snapshot.pages`, yet not removed
     never_read: list[str] = []  # the unread pages that have failed since the first snapshot
+    remembered: list[str] = []  # keys that this copy no longer states, so that it cannot verify them
     notes: list[str] = []  # where pages disagree
     releases: dict[str, datetime.date | None] = {}  # newest first
     history_from: datetime.date | None = None  # the first snapshot that `changes` reaches back to
