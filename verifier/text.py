@@ -60,3 +60,8 @@ def shortened(text: str, most: int = 80) -> str:
     """`text` on one line of at most `most` characters."""
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1].rstrip() + "…"
+
+
+def storable(name: str) -> str:
+    """File names need not be UTF-8; a report and a database must be."""
+    return name if name.isascii() else name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")

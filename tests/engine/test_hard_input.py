@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.checking import findings_in, report_on
@@ -69,3 +71,10 @@ def test_an_annotation_is_found_in_a_file_of_any_kind():
     claim = "docs-claim: tools.names has Grep"
     report = report_on({"a.vue": f"<!-- {claim} -->\n", ".bashrc": f"# {claim}\n", "b.vue": "<p></p>\n"})
     assert ([each.path for each in report.claims], report.files) == ([".bashrc", "a.vue"], 2)
+
+
+@pytest.mark.parametrize("named", [b".", b"caf\xe9", b"caf\xe9/a.md"])
+def test_a_name_that_is_not_utf8_is_named_as_the_cause(repo, verifier, named):
+    repo({os.fsdecode(b"caf\xe9/a.md"): "text"})
+    code, out, _ = verifier("check", os.fsdecode(named), "--format", "json")
+    assert code == 3 and "its name is not UTF-8" in out

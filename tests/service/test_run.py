@@ -82,7 +82,7 @@ def test_a_bug_in_one_repository_stops_no_other(repo, site, verifier, monkeypatc
 def test_a_file_name_that_is_not_utf8_is_recorded(each_store, repo, site, webhook, verifier):
     repo({os.fsdecode(b"caf\xe9/caf\xe9.md"): SONNET.replace("4.6", "9 \0")})
     verifier("run", os.fsdecode(b"caf\xe9"))
-    assert on_record() == {"caf?": None}
+    assert on_record() == {"caf\ufffd": None}
 
 
 def test_a_git_url_is_checked_at_its_branch_and_runs_nothing(repo, site, verifier, monkeypatch):

@@ -23,6 +23,7 @@ from verifier.repo.git import changed_since
 from verifier.repo.tree import Tree
 from verifier.report.model import Report, merged
 from verifier.settings import Settings, settings_file
+from verifier.text import storable
 
 __all__ = ["Options", "check_paths", "check_selection"]
 
@@ -149,6 +150,7 @@ def _once_each(found: Iterable[Placed], tree: Tree) -> list[Placed]:
 
 def _moved(found: list[Placed], root: Path, start: Path | None) -> list[Placed]:
     shown = {
-        path: Path(os.path.relpath(root / path, start)).as_posix() for path in {each.path for each in found}
+        path: storable(Path(os.path.relpath(root / path, start)).as_posix())
+        for path in {each.path for each in found}
     }
     return [replace(each, path=shown[each.path]) for each in found]

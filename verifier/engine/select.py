@@ -11,6 +11,7 @@ from verifier.repo.document import suffix_of
 from verifier.repo.listing import find_root, list_files
 from verifier.repo.tree import Tree, joined
 from verifier.settings import Settings, load_settings, path_matcher
+from verifier.text import storable
 
 # Media, archives, compiled code and records: not worth opening to look for an annotation.
 _NOT_TEXT = (
@@ -48,8 +49,8 @@ def _add(selection: Selection, path: Path) -> None:
     tree, excluded = selection.tree, path_matcher(selection.settings.exclude)
     relative = path.relative_to(tree.root).as_posix()
     if not path.is_dir():
-        selection.named.add(relative)
-        found = [relative]
+        found = [storable(relative)]
+        selection.named.update(found)
     else:
         selection.is_whole |= relative == "."
         is_listed_anyway = relative == "." and not tree.is_home("")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verifier.repo.git import git
+from verifier.text import storable
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -43,7 +44,7 @@ def list_files(root: Path, folder: str = "") -> list[str]:
     # A folder that the surrounding repository ignores was still asked for by name.
     names = (in_git and _known_to_git(root / folder)) or set(_walked(f"{root / folder}/", "", []))
     names.update(name for name in _LOADED_THOUGH_IGNORED if os.path.isfile(root / folder / name))
-    return sorted(prefix + name for name in names)
+    return sorted(storable(prefix + name) for name in names)
 
 
 def _known_to_git(folder: Path) -> set[str]:
@@ -82,7 +83,7 @@ def _walked(top: str, prefix: str, ignores: list[_Ignores]) -> Iterator[str]:
         if is_folder:
             yield from _walked(top, path, ignores)
         else:
-            yield path if path.isascii() else os.fsencode(path).decode("utf-8", "replace")
+            yield path
 
 
 def _read_ignores(file: os.DirEntry[str], prefix: str) -> list[_Ignores]:

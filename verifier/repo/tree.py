@@ -95,6 +95,8 @@ class Tree:
             return self._unsaved[path]
         if (real := self.real(path)) is None:
             raise Unreadable("it leads outside the repository")
+        if not self.status(path) and "\ufffd" in path:
+            raise Unreadable("its name is not UTF-8")
         if (status := self.status(path)) and not stat.S_ISREG(status.st_mode):
             raise Unreadable("it is not a regular file")
         if status and status.st_size > MAX_FILE_BYTES:

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from verifier.errors import UsageError
-from verifier.text import pattern
+from verifier.text import pattern, storable
 
 _SCHEME = pattern(r"[A-Za-z][A-Za-z0-9+.-]*://")
 _SCP_STYLE = pattern(r"[\w.-]+@[\w.-]+:")
@@ -57,8 +57,8 @@ def _remote(prefix: str, rest: str) -> Remote:
 
 
 def printable(text: str) -> str:
-    """File names need not be UTF-8; a database and a page must be."""
-    return text.encode(errors="replace").decode().replace("\0", "?")
+    """PostgreSQL takes no NUL in text."""
+    return storable(text).replace("\0", "?")
 
 
 def listed_in(file: Path) -> list[Repository]:
