@@ -26,7 +26,7 @@ class ReleaseNotes:
         self._text = one_byte_per_character(" ".join(["", *(text for _, text in self.entries), ""]))
         self._words = self._text.translate(_OTHERS_TO_SPACES)
         self._lowered = self._words.lower()
-        self._naming: dict[str, list[int]] = {}
+        self._naming: dict[str, tuple[list[int], int]] = {}  # the positions found, and how far that holds
 
     def of(self, releases: Sequence[str]) -> range:
         """The positions of consecutive releases, given oldest first."""
@@ -35,27 +35,24 @@ class ReleaseNotes:
         return range(self._positions[releases[-1]].start, self._positions[releases[0]].stop)
 
     def naming(self, name: str, among: range) -> list[int]:
-        if name not in self._naming:
-            self._naming[name] = sorted({bisect_right(self._starts, at) - 1 for at in self._offsets(name)})
-        positions = self._naming[name]
+        positions, searched = self._naming.get(name, ([], 0))
+        if searched < among.stop:
+            offsets = self._offsets(name, self._starts[searched], self._starts[among.stop] + 1)
+            positions += sorted({bisect_right(self._starts, at) - 1 for at in offsets})
+            self._naming[name] = positions, among.stop
         return positions[bisect_left(positions, among.start) : bisect_left(positions, among.stop)]
 
-    def _offsets(self, name: str) -> Iterator[int]:
-        word = one_byte_per_character(name.removeprefix(TOPIC)).translate(_OTHERS_TO_SPACES)
-        if name.startswith(TOPIC):
-            yield from _find_all(self._lowered, b" %b " % word)
-            yield from _find_all(self._lowered, b" %bs " % word)
-        elif name.isalpha() and name[1:].islower():
-            # An everyday word is a name only where it is set as code.
-            yield from (at for at in _find_all(self._words, b" %b " % word) if self._text[at] in b'`."')
-        else:
-            yield from _find_all(self._words, b" %b " % word)
-
-
-def _find_all(text: bytes, word: bytes) -> Iterator[int]:
-    at = -1
-    while (at := text.find(word, at + 1)) >= 0:
-        yield at
+    def _offsets(self, name: str, start: int, end: int) -> Iterator[int]:
+        """Where the space before each mention stands."""
+        is_topic = name.startswith(TOPIC)
+        word = b" " + one_byte_per_character(name.removeprefix(TOPIC)).translate(_OTHERS_TO_SPACES)
+        text, endings = (self._lowered, (b" ", b"s ")) if is_topic else (self._words, (b" ",))
+        # An everyday word is a name only where it is set as code.
+        is_everyday = name.isalpha() and name[1:].islower()
+        at = start - 1
+        while (at := text.find(word, at + 1, end)) >= 0:
+            if text.startswith(endings, at + len(word)) and (not is_everyday or self._text[at] in b'`."'):
+                yield at
 
 
 def _introductions(facts: Facts) -> dict[str, list[str]]:

@@ -61,8 +61,8 @@ class Document:
 
     @cached_property
     def lowered(self) -> str:
-        """For cheap tests before any parsing. Its offsets are not those of `text`."""
-        return self.text.lower()
+        """The text in lower-case ASCII, with the same offsets: for cheap tests before any parsing."""
+        return self.text.encode("ascii", "replace").lower().decode()
 
     @cached_property
     def front_matter_span(self) -> Span | None:

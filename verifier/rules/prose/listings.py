@@ -104,7 +104,7 @@ def _landmarks(facts: Facts) -> frozenset[str]:
 
 
 def _enumerations(scanned: Scan) -> Iterator[Enumeration]:
-    text = scanned.folded
+    text = scanned.document.lowered
     landmarks = scanned.words & scanned.document.facts.derived(_landmarks)
     keys = scanned.words & scanned.document.facts.derived(plain_keys)
     named = list(scanned.offsets(landmarks))

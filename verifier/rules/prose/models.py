@@ -241,8 +241,8 @@ def retired_selections(document: Document) -> list[tuple[Span, ModelFault]]:
     scanned = scan(document)
     return [
         (Span(*found.span(1)), fault)
-        for found in (_SELECTED.finditer(scanned.folded) if scanned.is_guide else ())
-        if scanned.folded.endswith(("--", "/", "anthropic_"), 0, found.start())
+        for found in (_SELECTED.finditer(scanned.document.lowered) if scanned.is_guide else ())
+        if scanned.document.lowered.endswith(("--", "/", "anthropic_"), 0, found.start())
         and (fault := judge_model(found[1], document.facts))
         and fault.kind in ("retired", "deprecated")
         and (passage := scanned.at(found.start()))

@@ -11,7 +11,7 @@ from verifier.markdown import Block, Cell
 from verifier.repo.document import Document
 from verifier.rules.prose import concerns_claude_code, phrases
 from verifier.rules.prose.passages import LONGEST, Passage
-from verifier.text import one_byte_per_character, pattern
+from verifier.text import pattern
 
 _LINE = pattern(r"[^\n]+")
 _SMALL_WORDS = (" the ", " and ", " to ", " for ", " with ", " of ")
@@ -29,11 +29,6 @@ class Scan:
         self._passages: dict[int, Passage] = {}
 
     @cached_property
-    def folded(self) -> str:
-        """The text in lower case, with the same offsets."""
-        return one_byte_per_character(self.document.text).lower().decode()
-
-    @cached_property
     def is_guide(self) -> bool:
         """Whether its sentences are read: it concerns Claude Code, is in English, and is no record."""
         document = self.document
@@ -46,12 +41,12 @@ class Scan:
 
     @cached_property
     def _flowed(self) -> str:
-        return self.folded.replace("\n", " ") if self.is_guide else ""
+        return self.document.lowered.replace("\n", " ") if self.is_guide else ""
 
     @cached_property
     def words(self) -> frozenset[str]:
         """Each word of a guide in lower case, for finding which of many names it has."""
-        text = self.folded.encode().translate(_OTHERS_TO_SPACES).decode() if self.is_guide else ""
+        text = self.document.lowered.encode().translate(_OTHERS_TO_SPACES).decode() if self.is_guide else ""
         return frozenset(text.split())
 
     def offsets(

@@ -112,7 +112,7 @@ def _is_under_its_cli(passage: Passage) -> bool:
 def typed(document: Document) -> Iterator[Mention]:
     """Names beside their noun, as in "the `PreCommit` event" and "the permission mode `ask`"."""
     scanned = scan(document)
-    offsets = [found.start() for found in _BESIDE_A_NOUN.finditer(scanned.folded)]
+    offsets = [found.start() for found in _BESIDE_A_NOUN.finditer(scanned.document.lowered)]
     unknown = [offset for offset in offsets if _may_be_a_stranger(document, offset)]
     for passage in scanned.wording_at([*unknown, *scanned.offsets(_NOUN_CUES)]):
         for subject, name, is_certain in _typed_names(passage):
@@ -124,7 +124,7 @@ def typed(document: Document) -> Iterator[Mention]:
 def _may_be_a_stranger(document: Document, closing: int) -> bool:
     """A test that needs no parsing, for the code span that closes at `closing` and the noun after it."""
     before = document.text[max(closing - 120, 0) : closing].rsplit("`", 2)
-    name, noun = name_in(before[-1]), scan(document).folded[closing : closing + 12].strip("`* ")
+    name, noun = name_in(before[-1]), document.lowered[closing : closing + 12].strip("`* ")
     if noun.startswith(("flag", "to claude")):
         return FLAGS.fits(name) and not is_known(FLAGS, name, document.facts)
     if noun.startswith(("command", "slash")):
