@@ -146,3 +146,9 @@ def test_a_badge_is_shown_without_repeating_its_alternative_text():
 def test_lines_that_run_on_with_no_full_stop_are_a_stamp_each():
     lines = "".join(f"checked against Claude Code 2.1.{patch}\n" for patch in range(100, 140))
     assert [20, None, "2.1.119"] in stamps_in(lines, "notes.md")
+
+
+def test_a_stamp_in_a_note_named_after_its_day_is_never_stale():
+    text = "Verified against the Claude Code docs on 2026-01-05.\n"
+    report = report_on({"2026-01-05-plan.md": text, "guide.md": text})
+    assert [claim.freshness for claim in report.claims] == ["due", "stale"]

@@ -73,8 +73,8 @@ def test_an_annotation_is_found_in_a_file_of_any_kind():
     assert ([each.path for each in report.claims], report.files) == ([".bashrc", "a.vue"], 2)
 
 
-@pytest.mark.parametrize("named", [b".", b"caf\xe9", b"caf\xe9/a.md"])
+@pytest.mark.parametrize("named", [b".", b"caf\xe9", b"caf\xe9/\xe9.md"])
 def test_a_name_that_is_not_utf8_is_named_as_the_cause(repo, verifier, named):
-    repo({os.fsdecode(b"caf\xe9/a.md"): "text"})
+    repo({os.fsdecode(b"caf\xe9/\xe9.md"): "text"})
     code, out, _ = verifier("check", os.fsdecode(named), "--format", "json")
     assert code == 3 and "its name is not UTF-8" in out

@@ -109,3 +109,9 @@ def test_a_file_that_is_not_utf8_is_not_rewritten(repo):
     with pytest.raises(UsageError, match="UTF-8"):
         write_edits(tree, tree.read("a.md"), [Edit(0, 1, "C")])
     assert (root / "a.md").read_bytes() == "café".encode("latin-1")
+
+
+def test_without_git_a_named_folder_is_its_own_root_unless_a_project_holds_it(repo):
+    root = repo({"plain/docs/a.md": "", "project/CLAUDE.md": "", "project/docs/a.md": ""})
+    assert find_root(root / "plain") == root / "plain"
+    assert find_root(root / "project/docs") == find_root(root / "project/docs/a.md") == root / "project"

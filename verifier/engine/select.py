@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from verifier.errors import UsageError
 from verifier.repo.document import suffix_of
-from verifier.repo.listing import find_root, list_files
+from verifier.repo.listing import find_roots, list_files
 from verifier.repo.tree import Tree, joined
 from verifier.settings import Settings, load_settings, path_matcher
 from verifier.text import storable
@@ -32,17 +32,19 @@ class Selection(Struct):
 
 def select(paths: Sequence[Path]) -> list[Selection]:
     by_root: dict[Path, Selection] = {}
-    for given in paths or [Path()]:
-        if not os.path.lexists(given):
-            raise UsageError(f"{given}: no such file or folder")
-        path = given.resolve() if given.is_dir() else given.parent.resolve() / given.name
-        root = find_root(path)
+    for path, root in find_roots([_located(given) for given in paths or [Path()]]).items():
         if root not in by_root:
             by_root[root] = Selection(tree := Tree(root), load_settings(tree))
         _add(by_root[root], path)
     for selection in by_root.values():
         selection.files = sorted(set(selection.files))
     return list(by_root.values())
+
+
+def _located(given: Path) -> Path:
+    if not os.path.lexists(given):
+        raise UsageError(f"{given}: no such file or folder")
+    return given.resolve() if given.is_dir() else given.parent.resolve() / given.name
 
 
 def _add(selection: Selection, path: Path) -> None:

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 _ROOT_MARKS = (".git", "verifier.toml")
+_RECEIPTS = "claims/receipts.jsonl"
+_PROJECT_MARKS = (".claude", ".claude-plugin", "CLAUDE.md", "pyproject.toml", _RECEIPTS)
 _NEVER_OURS = frozenset({".git", ".hg", "node_modules", "__pycache__", ".venv", ".tox", "site-packages"})
 _LOADED_THOUGH_IGNORED = (
     ".claude/settings.json",
@@ -28,13 +30,33 @@ def find_root(path: Path) -> Path:
     folder = path if path.is_dir() else path.parent
     ancestors = [folder, *folder.parents]
     for candidate in ancestors:
-        if any(os.path.lexists(candidate / mark) for mark in _ROOT_MARKS):
+        if _holds(candidate, _ROOT_MARKS):
             return candidate
-    if (working := Path.cwd()) in ancestors and working not in (Path.home(), Path(working.anchor)):
-        return working
-    owners = (up.parent for up in ancestors if up.name in (".claude", ".claude-plugin"))
-    plugins = (up for up in ancestors if (up / ".claude-plugin").is_dir())
-    return next(owners, None) or next(plugins, folder)
+    working = Path.cwd()
+    below_working = ancestors[: ancestors.index(working) + 1] if working in ancestors else []
+    candidates = [
+        *(up for up in reversed(below_working) if up != Path.home() and _holds(up, _PROJECT_MARKS)),
+        *(up.parent for up in ancestors if up.name in (".claude", ".claude-plugin")),
+        *(up for up in ancestors if _holds(up, (".claude-plugin", _RECEIPTS))),
+    ]
+    is_file_of_working = below_working and folder != path and working not in (Path.home(), working.parent)
+    return next(iter(candidates), working if is_file_of_working else folder)
+
+
+def find_roots(paths: list[Path]) -> dict[Path, Path]:
+    """A root that is only a guess gives way to one around it, so that no file is checked twice."""
+    roots = {path: find_root(path) for path in paths}
+    found = set(roots.values())
+
+    def widest(root: Path) -> Path:
+        around = (up for up in reversed(root.parents) if up in found)
+        return root if _holds(root, _ROOT_MARKS) else next(around, root)
+
+    return {path: widest(root) for path, root in roots.items()}
+
+
+def _holds(folder: Path, names: tuple[str, ...]) -> bool:
+    return any(os.path.lexists(folder / name) for name in names)
 
 
 def list_files(root: Path, folder: str = "") -> list[str]:

@@ -18,6 +18,8 @@ _LONGEST_PASSAGE = 3000
 
 _LOG = pattern(r"(?i)(?:^|[/_-])(?:(?:update|audit|change)[-_]log|change-?log)s?[./]|ISSUE_TEMPLATE/")
 _TEST = pattern(r"(?i)(?:^|[/._-])(?:tests?|specs?)[/._-]")
+# A plan or note that is named after its day is not kept up to date.
+_DATED_FILE = pattern(r"(?:^|/)20\d\d-\d\d-\d\d[^/]*$")
 _ASIDE = pattern(r"(?<= )\((?:https?://|\.{0,2}/)[^()\s]*\)")
 # A badge often repeats its alternative text: "Last Updated (Last Updated Aug 7)".
 _ECHO = pattern(r"(?i)\b(\w[\w .]{2,60}) \((\1[^()]{0,200}?) ?\)")
@@ -48,7 +50,7 @@ def find_stamps(document: Document, unannotated: Source, candidates: list[int]) 
             text=_shown(passage),
             dates=dates,
             version=version,
-            is_citation=check.is_citation,
+            is_citation=check.is_citation or bool(_DATED_FILE.search(document.path)),
             section=(source.position(section.start)[0], source.position(section.end)[0]),
             names=names(section),
         )

@@ -169,9 +169,11 @@ class Check:
             return False
         if (self._is_record or self._is_direct) and _PRODUCT_AS_FIELD.search(text):
             return True
-        if self.version and self._is_direct and version_key(self.version.number)[2] >= _TELLING_PATCH:
+        is_of_docs = bool(_THE_DOCS.search(text, self.cue.end()))
+        is_telling = self.version is not None and version_key(self.version.number)[2] >= _TELLING_PATCH
+        if is_telling and (self._is_direct or is_of_docs):
             return True
-        return bool(_THE_DOCS.search(text, self.cue.end()) or self._stands_alone) and is_on_topic()
+        return (is_of_docs or self._stands_alone) and is_on_topic()
 
     def _states_the_present(self, is_on_topic: Callable[[], bool]) -> bool:
         text = self._text
