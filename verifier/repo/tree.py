@@ -110,6 +110,7 @@ class Tree:
     def writable(self, path: str) -> Path:
         if (real := self.real(path)) is None:
             raise UsageError(f"{path} leads outside the repository, so it was not written")
+        self._statuses.pop(path, None)
         return Path(real)
 
     def status(self, path: str) -> os.stat_result | None:
