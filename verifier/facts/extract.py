@@ -16,7 +16,7 @@ FAMILIES: list[Family] = [
     *hooks.FAMILIES,
     *reference.FAMILIES,
     *components.FAMILIES,
-    *statements.FAMILIES,
+    statements.FAMILY,
     permissions.FAMILY,
     constraints.FAMILY,
     since.FAMILY,

@@ -8,12 +8,14 @@ import datetime
 from msgspec import Struct
 
 from verifier.facts.family import per_page
+from verifier.facts.wording import VERSION
 from verifier.text import pattern, version_key
 from verifier.upstream.pages import Page, Site
 
+# A version in an `<Update>` tag, in a heading, in bold, after a `[tag]`, or alone on its line.
 _LABEL = pattern(
     r'(?:<Update\b[^>]{0,200}?label="|#{1,4} \[?|\*\*|\[\w+\] |(?=[\d.]+$))'
-    r'(?:Version |v)?(\d{1,3}\.\d{1,3}\.\d{1,4})(?=["\]*]|$| [-(–—])'
+    rf'(?:Version |v)?{VERSION}(?=["\]*]|$| [-(–—])'
 )
 _DATE = pattern(r"[A-Z][a-z]{2,8} \d{1,2}, \d{4}|\d{4}-\d\d-\d\d")
 _ESCAPE = pattern(r"\\(?=[_*\[\]<>~@&$#{}])")

@@ -5,6 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from msgspec import Struct
 
 from verifier import markdown
+from verifier.facts.family import fact
+from verifier.facts.model import Fact
+from verifier.facts.passages import Passage
 from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page
@@ -36,6 +39,17 @@ class Table(Struct, frozen=True):
         """The index into `Row.others` of the column with most cells that `holds` accepts."""
         counts = [sum(bool(holds(row.others[i])) for row in self.rows) for i in range(len(self.headers))]
         return counts.index(max(counts)) if any(counts) else None
+
+    def passage(self, text: str = "") -> Passage:
+        return Passage(self.page, self.block, text)
+
+    def fact(self, value: object, quote: str = "") -> Fact:
+        return fact(value, self.page, self.block, quote)
+
+
+def name_set(names: Iterable[str], table: Table) -> Fact:
+    """Sorted, so that a reordered table changes nothing."""
+    return table.fact(sorted(set(names)))
 
 
 def shown(text: str) -> str:

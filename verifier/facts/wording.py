@@ -1,4 +1,4 @@
-"""English numbers and word stems, read alike in the docs and in users' prose."""
+"""The words for numbers, versions and types, and word stems: read alike wherever they stand."""
 
 from verifier.text import pattern
 
@@ -12,6 +12,8 @@ _VALUES = {word: value for value, word in enumerate(_UNITS.split())} | {
 }
 _UNIT, _TEN = _UNITS.replace(" ", "|"), _TENS.replace(" ", "|")
 NUMBER = rf"(?:\d{{1,3}}(?:[,_]\d{{3}}){{1,4}}|\d{{1,12}}|(?:{_TEN})(?:[- ](?:{_UNIT}))?|{_UNIT})\b"
+VERSION = r"(\d{1,3}\.\d{1,3}\.\d{1,4})"
+JSON_TYPES = {bool: "boolean", str: "string", int: "number", float: "number", list: "array", dict: "object"}
 
 _LONG_WORD = pattern(r"[a-z]{4,}")
 

@@ -32,7 +32,7 @@ def _specifiers(site: Site) -> Extracted:
             sharing = next((cell for cell in cells if cell.strip("`").startswith(owner)), owner)
             kinds |= dict.fromkeys(_TOOL.findall(sharing), kind)
         if "none" in kinds.values():
-            yield "permission_rules.specifiers", fact(dict(sorted(kinds.items())), table.page, table.block)
+            yield "permission_rules.specifiers", table.fact(dict(sorted(kinds.items())))
 
 
 def _subjects(site: Site) -> Extracted:

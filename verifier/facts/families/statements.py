@@ -125,4 +125,4 @@ def _extract(site: Site) -> Extracted:
             yield from read(site.pages[slug])
 
 
-FAMILIES = [Family("behaviour", _extract)]
+FAMILY = Family("behaviour", _extract)

@@ -5,9 +5,9 @@ from itertools import groupby
 
 from verifier import markdown
 from verifier.facts.families.components.wording import NAME_LIST, named_in, required_version
-from verifier.facts.family import fact
 from verifier.facts.model import Fact
-from verifier.facts.tables import Row, Table, shown, tables
+from verifier.facts.tables import Row, Table, name_set, shown, tables
+from verifier.facts.wording import VERSION
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
 
@@ -28,7 +28,7 @@ _ONLY_VALUE = pattern(r"^Set (?:it )?to `([a-z]+)` ")
 _DEFAULT = pattern(r"\b[Dd]efaults?(?::| to| is)? `?(true|false|(?<=`)[\w.-]+(?=`))|`?(\w+)`? \(default\)")
 _SAYS_BOOLEAN = pattern(r"\b(?:[Ss]et to|If|When) `(?:true|false)`|^Whether\b")
 _SAYS_NUMBER = pattern(r"^Maximum number|^[^.]*(?:\(milliseconds\)|a positive integer|zero or more)")
-_VALUE_REQUIRES = pattern(r"The `(\w+)` (?:alias|value|option) requires (?:Claude Code )?v(\d+\.\d+\.\d+)")
+_VALUE_REQUIRES = pattern(rf"The `(\w+)` (?:alias|value|option) requires (?:Claude Code )?v{VERSION}")
 _STATUS = pattern(r"(?i)^\W*(?:(deprecated)\b|(removed) in v?\d)")
 
 
@@ -71,8 +71,8 @@ def field_facts(
     """The values that the docs show for a field in `open_sets` are only examples."""
     if not found:
         return
-    yield f"{prefix}.fields", names_fact((name for table in found for name in table.names), found[0])
-    yield f"{prefix}.required", names_fact((name for table in found for name in required_in(table)), found[0])
+    yield f"{prefix}.fields", name_set((name for table in found for name in table.names), found[0])
+    yield f"{prefix}.required", name_set((name for table in found for name in required_in(table)), found[0])
     for table in found:
         for row in table.rows:
             for name in row.names:
@@ -85,12 +85,8 @@ def field_facts(
                     yield f"since.{prefix}.{name}.{value}", row_fact(version, table, row)
 
 
-def names_fact(names: Iterable[str], table: Table) -> Fact:
-    return fact(sorted(set(names)), table.page, table.block)
-
-
 def row_fact(value: object, table: Table, row: Row) -> Fact:
-    return fact(value, table.page, table.block, f"`{row.names[0]}`: {_description(table, row)}")
+    return table.fact(value, f"`{row.names[0]}`: {_description(table, row)}")
 
 
 def _description(table: Table, row: Row) -> str:

@@ -8,13 +8,13 @@ from verifier.facts.families.components.fields import (
     field_facts,
     first_listing,
     listing,
-    names_fact,
     pages_with_cell,
     row_fact,
 )
 from verifier.facts.families.components.wording import NAME_LIST, named_in, stated, statements
 from verifier.facts.family import Extracted, fact
-from verifier.facts.tables import Table, tables_listing
+from verifier.facts.passages import items_after
+from verifier.facts.tables import Table, name_set, tables_listing
 from verifier.facts.wording import number_of
 from verifier.markdown import Block
 from verifier.text import pattern
@@ -48,7 +48,7 @@ def skills(site: Site) -> Extracted:
             if needs := _NEEDS.search(row.description):
                 yield f"skills.field.{row.names[0]}.needs", row_fact(needs[1], table, row)
     for table in tables_listing(pages, ("$ARGUMENTS", "${CLAUDE_SESSION_ID}")):
-        yield "skills.variables", names_fact((n[2:-1] for n in table.names if n.startswith("${")), table)
+        yield "skills.variables", name_set((n[2:-1] for n in table.names if n.startswith("${")), table)
     on_commands = site.holding("except `name`", prefer="skills")
     yield from stated("skills.ignored_in_commands", chain(pages, on_commands), "except", _NOT_IN_COMMANDS)
     yield from stated("skills.listing_characters", pages, "characters", _LISTING_LIMIT, number_of)
@@ -81,26 +81,19 @@ def _ignored_in_plugins(site: Site, found: list[Table]) -> Extracted:
         yield key, fact(sorted({*names, *named_in(note[1])}), page, block, note.string)
         return
     if names:
-        yield key, names_fact(names, found[0])
+        yield key, name_set(names, found[0])
 
 
 def _withheld_tools(site: Site) -> Extracted:
     """The tools that no subagent gets, and those that it gets only with some field."""
     pages = site.holding("listed in the `tools`", prefer="sub-agents")
     for page, block, found in statements(pages, "`tools`", _WITHHELD_TOOLS):
-        items = list(_list_after(page, block))
+        items = [markdown.plain(item.text) for item in items_after(page, block)]
         for unless in filter(None, map(_WITHHELD_UNLESS.match, items)):
             yield f"agents.tool.{unless[1]}.needs", fact(f"{unless[2]}: {unless[3]}", page, block, unless[0])
         if names := [always[1] for always in map(_ALWAYS_WITHHELD.match, items) if always]:
             yield "agents.withheld_tools", fact(sorted(names), page, block, found.string)
             return
-
-
-def _list_after(page: Page, introduction: Block) -> Iterator[str]:
-    for block in page.blocks[page.blocks.index(introduction) + 1 :]:
-        if block.kind != "item":
-            return
-        yield markdown.plain(block.text)
 
 
 def _built_in_agents(site: Site) -> Extracted:
@@ -147,4 +140,4 @@ def output_styles(site: Site) -> Extracted:
     yield from field_facts("output_styles", found)
     for table in found:
         if names := [row.names[0] for row in table.rows if _ONLY_IN_PLUGINS.search(row.description)]:
-            yield "output_styles.only_in_plugins", names_fact(names, table)
+            yield "output_styles.only_in_plugins", name_set(names, table)

@@ -7,12 +7,11 @@ from typing import Any
 from verifier import markdown
 from verifier.facts.families.components.wording import NAME_LIST, named_in, stated, statements
 from verifier.facts.family import Extracted, fact
-from verifier.facts.wording import number_of
+from verifier.facts.wording import JSON_TYPES, number_of
 from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
 
-_JSON_TYPES = {str: "string", bool: "boolean", int: "number", list: "array", dict: "object"}
 _INLINE_JSON = pattern(r"'(\{.*\})'")
 _TRANSPORT_FLAG = pattern(r"mcp add .*--transport ([a-z][\w-]*)")
 _ENTRY_FIELDS = pattern(rf"({NAME_LIST}) fields?\b")
@@ -77,9 +76,9 @@ def _fields(pages: list[Page], examples: Examples) -> Extracted:
     }
     for page, block, entry in examples:
         for name, value in entry.items():
-            if type(value) in _JSON_TYPES and (name in names or _is_described(name, pages)):
+            if type(value) in JSON_TYPES and (name in names or _is_described(name, pages)):
                 names.add(name)
-                yield f"mcp.field.{name}.type", fact(_JSON_TYPES[type(value)], page, block)
+                yield f"mcp.field.{name}.type", fact(JSON_TYPES[type(value)], page, block)
     if names:
         yield "mcp.fields", fact(sorted(names), *examples[0][:2])
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from verifier import markdown
-from verifier.facts.families.components.fields import names_fact, pages_with_cell
+from verifier.facts.families.components.fields import pages_with_cell
 from verifier.facts.families.components.wording import stated
 from verifier.facts.family import Extracted
-from verifier.facts.tables import Row, tables_listing
+from verifier.facts.tables import Row, name_set, tables_listing
 from verifier.facts.wording import NUMBER, number_of
 from verifier.text import pattern
 from verifier.upstream.pages import Site
@@ -24,7 +24,7 @@ def paths(site: Site) -> Extracted:
     for table in tables_listing(pages, ("CLAUDE.md", "settings.json", "keybindings.json"), at_least=3):
         scope = table.column(lambda cell: cell.lower().startswith(("project", "global")) and len(cell) < 30)
         if scope is not None:
-            yield "paths.config", names_fact((p for row in table.rows for p in _places(row, scope)), table)
+            yield "paths.config", name_set((p for row in table.rows for p in _places(row, scope)), table)
             return
 
 

@@ -6,7 +6,6 @@ from verifier import markdown
 from verifier.facts.families.components.fields import (
     field_facts,
     field_tables,
-    names_fact,
     pages_with_cell,
     required_in,
     row_fact,
@@ -19,7 +18,7 @@ from verifier.facts.families.components.wording import (
     statements,
 )
 from verifier.facts.family import Extracted, fact
-from verifier.facts.tables import Table, tables_listing
+from verifier.facts.tables import Table, name_set, tables_listing
 from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
@@ -67,7 +66,7 @@ def plugins(site: Site) -> Extracted:
     )
     for table in owners.get("plugins", []):
         for holder in {name.partition(".")[0] for name in table.names if "." in name}:
-            yield f"plugins.field.{holder}.type", fact("object", table.page, table.block)
+            yield f"plugins.field.{holder}.type", table.fact("object")
     pages = _pages_of(owners.get("plugins", []))
     yield from stated("plugins.replacing_fields", pages, "Replaces", _REPLACING)
     yield from stated("plugins.settings_keys", pages, "subagentStatusLine", _ROOT_SETTINGS)
@@ -81,7 +80,7 @@ def marketplace(site: Site) -> Extracted:
     yield from field_facts("marketplace", owners.get("marketplace", []))
     yield from _entry(owners.get("marketplace.entry", []), _names(_manifest_tables(site).get("plugins", [])))
     for table in owners.get("marketplace.owner", []):
-        yield "marketplace.field.owner.required", names_fact(required_in(table), table)
+        yield "marketplace.field.owner.required", name_set(required_in(table), table)
     yield from _sources([*_pages_of(owners.get("marketplace.entry", [])), *pages])
     for page in _pages_of(owners.get("marketplace", []))[:1]:
         yield from _reserved_names(page)
@@ -90,7 +89,7 @@ def marketplace(site: Site) -> Extracted:
 def _entry(found: list[Table], of_manifests: set[str]) -> Extracted:
     """An entry takes every field of a manifest. Which of them its own table repeats is no fact."""
     if found:
-        yield "marketplace.entry.fields", names_fact(_names(found) | of_manifests, found[0])
+        yield "marketplace.entry.fields", name_set(_names(found) | of_manifests, found[0])
     repeated = tuple(f"marketplace.entry.field.{name}." for name in of_manifests)
     yield from (each for each in field_facts("marketplace.entry", found) if not each[0].startswith(repeated))
 
@@ -99,7 +98,7 @@ def _also_under_metadata(found: list[Table]) -> Extracted:
     """Some copies of the docs give these fields rows, and others a sentence."""
     for page, block, said in statements(_pages_of(found), "`metadata`", _UNDER_METADATA):
         nested = {f"metadata.{name}" for name in named_in(said[1])}
-        yield "marketplace.fields", names_fact(_names(found) | nested, found[0])
+        yield "marketplace.fields", name_set(_names(found) | nested, found[0])
         for name in sorted(nested):
             yield f"marketplace.field.{name}.type", fact("string", page, block, said.string)
             yield f"marketplace.field.{name}.status", fact("current", page, block, said.string)
@@ -148,7 +147,7 @@ def _sources(pages: list[Page]) -> Extracted:
         fields = table.column(lambda cell: cell.startswith("`") and "`repo`" in cell and len(cell) < 60)
         if fields is None or "directory" in table.names:
             continue
-        yield "marketplace.source_types", names_fact(table.names, table)
+        yield "marketplace.source_types", name_set(table.names, table)
         said = statements([table.page], "are optional", _OPTIONAL)
         optional = {name for _, _, found in said for name in named_in(found[1])}
         for row in table.rows:

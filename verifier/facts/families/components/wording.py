@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from verifier import markdown
 from verifier.facts.family import Extracted, fact
 from verifier.facts.tables import shown
+from verifier.facts.wording import VERSION
 from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page
@@ -13,7 +14,7 @@ from verifier.upstream.pages import Page
 NAME_LIST = r"`[^`]+`(?:(?: \(default\))?(?:,? (?:and|or) |, )`[^`]+`)*"
 """Matches "`a`, `b`, or `c`"."""
 
-_REQUIRES = pattern(r"(?:^|\. )Requires (?:Claude Code )?v(\d+\.\d+\.\d+)")
+_REQUIRES = pattern(rf"(?:^|\. )Requires (?:Claude Code )?v{VERSION}")
 
 
 def named_in(text: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from verifier.facts.families.hooks.reference import Reference, in_table
+from verifier.facts.families.hooks.reference import Reference
 from verifier.facts.family import Extracted
 from verifier.facts.passages import Passage
 from verifier.text import pattern
@@ -38,13 +38,13 @@ def _from_tables(reference: Reference) -> Extracted:
             for row in table.rows:
                 effects = [name for name, words in _EXIT_EFFECTS.items() if words.search(row.description)]
                 for event in row.names if effects else ():
-                    yield f"hooks.event.{event}.exit_2", in_table(table, effects[0], row.description)
+                    yield f"hooks.event.{event}.exit_2", table.fact(effects[0], row.description)
     for said in (each for each in reference.passages if each.block.rows and "level `decision`" in each.text):
         rows = [[cell.text for cell in row] for row in said.block.rows[1:]]
         deciding = (row for row in rows if any(_DECIDES.fullmatch(cell) for cell in row))
         if lists := [cell for row in deciding for cell in row if _NAMES.fullmatch(cell)]:
             events = sorted(reference.events_in(" ".join(lists)))
-            yield "hooks.output.decision_events", Passage(said.page, said.block, lists[0]).fact(events)
+            yield "hooks.output.decision_events", said.quoting(lists[0]).fact(events)
 
 
 def _discarded(reference: Reference) -> Extracted:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from verifier.facts.families.hooks.reference import Reference, in_table
+from verifier.facts.families.hooks.reference import Reference
 from verifier.facts.family import Disagreement, Extracted
 from verifier.facts.model import Fact
 from verifier.facts.passages import Passage
@@ -26,9 +26,9 @@ def extract(reference: Reference) -> Extracted:
 def _events(reference: Reference) -> Fact:
     names = sorted(reference.events)
     if table := next(iter(reference.event_tables), None):
-        return in_table(table, names)
+        return table.fact(names)
     first = next(each for each in reference.passages if reference.events_in(each.text))
-    return Passage(first.page, first.block, "").fact(names)
+    return first.quoting().fact(names)
 
 
 def _disagreements(reference: Reference) -> Extracted:
@@ -49,7 +49,7 @@ def _blocking(reference: Reference) -> Extracted:
             answer = None if column is None else _YES_OR_NO.match(row.others[column])
             can_block = bool(answer[1] if answer else _BLOCKS.match(row.description))
             for event in row.names:
-                yield f"hooks.event.{event}.can_block", in_table(table, can_block, row.description)
+                yield f"hooks.event.{event}.can_block", table.fact(can_block, row.description)
 
 
 def _environment(reference: Reference) -> Extracted:

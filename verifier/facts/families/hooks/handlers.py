@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from verifier import markdown
 from verifier.facts.families.hooks.reference import QUOTED_WORD, Reference
-from verifier.facts.families.reference.examples import JSON_TYPES
 from verifier.facts.family import Extracted
 from verifier.facts.passages import Passage, sentences
 from verifier.facts.tables import Table
+from verifier.facts.wording import JSON_TYPES
 from verifier.text import pattern
 
 _TYPE_MEMBER = pattern(r'`"?type"?: "(\w+)"`')
@@ -54,7 +54,7 @@ def extract(reference: Reference) -> Extracted:
 def _type_mentions(reference: Reference) -> Iterator[tuple[list[str], Passage]]:
     """Each list of types that includes `command`: the `type` field's values, or a bullet for each."""
     rows = (
-        Passage(table.page, table.block, row.description)
+        table.passage(row.description)
         for table in reference.field_tables
         for row in table.rows
         if row.names == ["type"]
@@ -83,7 +83,7 @@ def _tabled_fields(reference: Reference, types: list[str]) -> Iterator[_Field]:
         )
         for row in table.rows if owners is not None else ():
             answer = _REQUIRED.fullmatch(row.others[column or 0])
-            said = Passage(table.page, table.block, markdown.plain(row.description))
+            said = table.passage(markdown.plain(row.description))
             yield from (_Field(name, bool(answer and answer[1]), owners or [], said) for name in row.names)
 
 
@@ -112,7 +112,7 @@ def _fields_by_type(fields: list[_Field], types: list[str]) -> Extracted:
         own = [field for field in fields if name in field.types]
         every = own + [field for field in fields if not field.types]
         if own:  # the common fields alone would make a new type's own fields look unknown
-            where = Passage(own[0].said.page, own[0].said.block, "")
+            where = own[0].said.quoting()
             yield f"hooks.handler.{name}.fields", where.fact(sorted({field.name for field in every}))
             required = sorted({field.name for field in every if field.is_required})
             yield f"hooks.handler.{name}.required", where.fact(required)
@@ -136,7 +136,7 @@ def _field_values(reference: Reference, fields: list[_Field], types: list[str]) 
             if len(events := reference.events_in(sentence.text)) > 2:
                 yield (
                     f"{key}.events",
-                    Passage(field.said.page, field.said.block, sentence.text).fact(sorted(events)),
+                    field.said.quoting(sentence.text).fact(sorted(events)),
                 )
 
 

@@ -8,7 +8,6 @@ from verifier.facts.families.hooks.reference import (
     CAPITALISED,
     EXAMPLE_EVENT,
     Reference,
-    in_table,
     key_paths,
 )
 from verifier.facts.family import Extracted
@@ -46,7 +45,7 @@ def _common(reference: Reference, shown: dict[str, set[str]], places: dict[str, 
     for table in reference.field_tables:
         if {"session_id", "hook_event_name"} <= set(table.names):
             beside = (other for other in reference.field_tables if other.block.heading is table.block.heading)
-            return in_table(table, sorted({name for other in beside for name in other.names}))
+            return table.fact(sorted({name for other in beside for name in other.names}))
     # Before the table, one example in TypeScript's notation had them.
     for example in reference.examples("session_id: string"):
         lines = (line.strip().partition(": ") for line in example.text.split("\n"))
@@ -62,7 +61,7 @@ def _without_example(
         for event in reference.events_over(table.block):
             if event not in shown and "hooks receive" in reference.before(table):
                 names = {name.partition(".")[0] for name in table.names}
-                yield event, names, Passage(table.page, table.block, "")
+                yield event, names, table.passage()
     for sentence in reference.sentences("same fields as"):
         if (other := _SAME_FIELDS.search(sentence.text)) and other[1] in shown:
             for event in reference.events_over(sentence.block):
@@ -90,4 +89,4 @@ def _tool_inputs(reference: Reference) -> Extracted:
         tool = markdown.plain(heading.text).strip("`").removesuffix(" tool") if heading else ""
         is_tool = CAPITALISED.fullmatch(tool) and tool not in reference.events
         if is_tool and "PreToolUse" in reference.events_over(table.block):
-            yield f"hooks.tool_input.{tool}", in_table(table, sorted(table.names))
+            yield f"hooks.tool_input.{tool}", table.fact(sorted(table.names))

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from verifier import markdown
-from verifier.facts.families.hooks.reference import Reference, in_table
+from verifier.facts.families.hooks.reference import Reference
 from verifier.facts.family import Extracted
 from verifier.facts.passages import Passage, sentences
 from verifier.facts.tables import Table
+from verifier.facts.wording import VERSION
 from verifier.text import pattern
 
 # The values of `hooks.matcher.EVENT.on`, each with the words by which the docs describe it.
@@ -26,7 +27,7 @@ _ONLY_VALUES = pattern(rf"(?:{_VALUE.pattern}(?:,? (?:or |and )?|$))+")
 _SAME_AS = pattern(r"same (?:matcher )?values as `?(\w+)")
 _SKIPPED_TOOL = pattern(r"(?:(?:n't| not) fire|Neither event fires) for `([A-Z]\w+)`\.")
 _CHARACTER = pattern(r"\b(letters|digits|spaces)\b|`\\?([^\w\s`]|_)`")
-_VERSION = pattern(r"\bv(\d+\.\d+\.\d+)")
+_VERSION = pattern(rf"\bv{VERSION}")
 _NAMES_VALUES = pattern(r"Matching |(?:The )?(?:`\w+`,? (?:and )?)+(?:types?|values?|matchers?)$")
 _LATER_SYNTAX = {"comma": "Comma", "hyphen": "Hyphen"}
 
@@ -84,13 +85,11 @@ def _tabled(reference: Reference, table: Table) -> Extracted:
             cell = cells.get(same_as[1], "") if same_as else cells[event]
             quote = f"{event}: {said}; {cell}"
             if _ONLY_VALUES.fullmatch(cell):
-                yield from _closed(
-                    reference, event, set(_VALUE.findall(cell)), Passage(table.page, table.block, quote)
-                )
+                yield from _closed(reference, event, set(_VALUE.findall(cell)), table.passage(quote))
             elif _NO_MATCHER.search(said) or _NO_MATCHER.search(cell):
-                yield f"hooks.matcher.{event}.on", in_table(table, "nothing", quote)
+                yield f"hooks.matcher.{event}.on", table.fact("nothing", quote)
             elif subject := next((name for name, words in _SUBJECTS.items() if words.search(said)), None):
-                yield f"hooks.matcher.{event}.on", in_table(table, subject, quote)
+                yield f"hooks.matcher.{event}.on", table.fact(subject, quote)
 
 
 def _sectioned(reference: Reference) -> Extracted:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from verifier.facts.families.hooks.reference import QUOTED_WORD, Reference, in_table, key_paths
+from verifier.facts.families.hooks.reference import QUOTED_WORD, Reference, key_paths
 from verifier.facts.family import Disagreement, Extracted
 from verifier.facts.passages import Passage
 from verifier.facts.tables import Table
@@ -43,7 +43,7 @@ def _heard_stdout(reference: Reference) -> Extracted:
 def _common(reference: Reference) -> Extracted:
     for table in reference.field_tables:
         if {"continue", "stopReason"} <= set(table.names):
-            yield "hooks.output.common", in_table(table, sorted(table.names))
+            yield "hooks.output.common", table.fact(sorted(table.names))
     for example in reference.examples('"suppressOutput"'):
         yield "hooks.output.common", example.fact(sorted({path[0] for path in key_paths(example.text)}))
 
@@ -61,7 +61,7 @@ def _shown_fields(reference: Reference) -> Iterator[tuple[str, tuple[str, ...], 
         if event := _EXAMPLE_EVENT.search(passage.text):
             for path in key_paths(passage.text):
                 if path[0] == _SPECIFIC and path[1:]:
-                    yield event[1], path[1:], Passage(passage.page, passage.block, "")
+                    yield event[1], path[1:], passage.quoting()
 
 
 def _specific(reference: Reference) -> Extracted:
@@ -74,7 +74,7 @@ def _specific(reference: Reference) -> Extracted:
         if table.names[0] not in nested[event]:
             values = _MEMBER_VALUE.findall(table.block.text)  # a table of outcomes lists these, not fields
             names = {name.rpartition(".")[2] for name in table.names if name not in values} - _TOP_LEVEL
-            tabled = dict.fromkeys(sorted(names), Passage(table.page, table.block, ""))
+            tabled = dict.fromkeys(sorted(names), table.passage())
             fields[event] = tabled | fields[event]
     for sentence in reference.sentences(f"{_SPECIFIC}."):
         for event in () if " discards " in sentence.text else reference.events_over(sentence.block):
@@ -91,7 +91,7 @@ def _values(reference: Reference) -> Extracted:
     for _, table in _output_tables(reference):
         for row in table.rows:
             if QUOTED_WORD.match(row.description):
-                passage = Passage(table.page, table.block, row.description)
+                passage = table.passage(row.description)
                 said[row.names[0]].append((QUOTED_WORD.findall(row.description), passage))
     for sentence in reference.sentences("` (", "/"):
         for name, values in _SLASHED_VALUES.findall(sentence.text) if sentence.block.rows else ():

@@ -6,8 +6,6 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from verifier import markdown
-from verifier.facts.family import fact
-from verifier.facts.model import Fact
 from verifier.facts.passages import Passage, sentences
 from verifier.facts.tables import Table, tables
 from verifier.markdown import Block
@@ -115,10 +113,6 @@ class Reference:
 
     def examples(self, needle: str) -> Iterator[Passage]:
         return (each for each in self.passages if each.block.kind == "code" and needle in each.text)
-
-
-def in_table(table: Table, value: object, quote: str = "") -> Fact:
-    return fact(value, table.page, table.block, quote)
 
 
 def key_paths(example: str) -> list[tuple[str, ...]]:

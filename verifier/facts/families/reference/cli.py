@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from verifier.facts.families.reference.listing import entries, listing, name_set
+from verifier.facts.families.reference.listing import entries, listing
 from verifier.facts.families.reference.mentions import affirmed
 from verifier.facts.families.reference.wording import closed_values, status_facts
 from verifier.facts.family import Extracted, per_page
-from verifier.facts.tables import Table, tables
+from verifier.facts.tables import Table, name_set, tables
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
 

@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
-from verifier.facts.families.reference.listing import entries, listing, name_set
+from verifier.facts.families.reference.listing import entries, listing
 from verifier.facts.families.reference.wording import status_facts
 from verifier.facts.family import Extracted
+from verifier.facts.tables import name_set
 from verifier.text import pattern
 from verifier.upstream.pages import Site
 

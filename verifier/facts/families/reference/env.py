@@ -1,9 +1,7 @@
 """Environment variables."""
 
-from collections.abc import Iterator
-
 from verifier.facts.families.reference import env_scopes
-from verifier.facts.families.reference.listing import Entry, entries, listing, name_set
+from verifier.facts.families.reference.listing import Entry, entries, listing
 from verifier.facts.families.reference.mentions import affirmed
 from verifier.facts.families.reference.wording import (
     closed_values,
@@ -13,20 +11,22 @@ from verifier.facts.families.reference.wording import (
     status_facts,
 )
 from verifier.facts.family import Extracted, fact, per_page
-from verifier.facts.tables import Table, shown
-from verifier.markdown import Block
+from verifier.facts.passages import items_after
+from verifier.facts.tables import name_set, shown
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
 
 _LANDMARKS = (
-    *("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "BASH_DEFAULT_TIMEOUT_MS", "BASH_MAX_OUTPUT_LENGTH"),
-    *(
-        "CLAUDE_CODE_MAX_OUTPUT_TOKENS",
-        "CLAUDE_CODE_USE_BEDROCK",
-        "DISABLE_COST_WARNINGS",
-        "DISABLE_TELEMETRY",
-    ),
-    *("MAX_THINKING_TOKENS", "MCP_TIMEOUT"),
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "BASH_DEFAULT_TIMEOUT_MS",
+    "BASH_MAX_OUTPUT_LENGTH",
+    "CLAUDE_CODE_MAX_OUTPUT_TOKENS",
+    "CLAUDE_CODE_USE_BEDROCK",
+    "DISABLE_COST_WARNINGS",
+    "DISABLE_TELEMETRY",
+    "MAX_THINKING_TOKENS",
+    "MCP_TIMEOUT",
 )
 _NAME = pattern(r"[A-Z][A-Z0-9_]{2,}")
 _MENTION = pattern(r"`(?:export |\$\{?)?([A-Z][A-Z0-9]*_[A-Z0-9_]*[A-Z0-9])[`=}]")
@@ -56,8 +56,9 @@ def extract(site: Site) -> Extracted:
         for old in _OLDER_NAME.findall(entry.text)
     }
     if older:
-        yield "env.aliases", fact(dict(sorted(older.items())), found[0].page, found[0].block)
-    yield from _mentioned(site, names, found[0])
+        yield "env.aliases", found[0].fact(dict(sorted(older.items())))
+    # The listed ones too, so that a variable which gains a row is not reported as lost.
+    yield "env.mentioned", name_set(names.union(*map(_mentions, site.pages.values())), found[0])
 
 
 def _variable(entry: Entry) -> Extracted:
@@ -89,23 +90,11 @@ def _said_in(sentence: str) -> dict[str, object]:
 
 def _read_as_set_or_unset(page: Page) -> Extracted:
     """The list of variables that even `0` turns on."""
-    for index, block in enumerate(page.blocks):
+    for block in page.blocks:
         if block.kind == "paragraph" and "any non-empty value" in block.text:
-            for item in _items(page.blocks[index + 1 :]):
+            for item in items_after(page, block):
                 if _NAME.fullmatch(name := shown(item.text).strip("`")):
                     yield f"env.{name}.any_value_enables", fact(True, page, block, block.text)
-
-
-def _items(blocks: list[Block]) -> Iterator[Block]:
-    for block in blocks:
-        if block.kind != "item":
-            return
-        yield block
-
-
-def _mentioned(site: Site, listed: set[str], table: Table) -> Extracted:
-    """The listed ones too, so that a variable which gains a row is not reported as lost."""
-    yield "env.mentioned", name_set(listed.union(*map(_mentions, site.pages.values())), table)
 
 
 @per_page

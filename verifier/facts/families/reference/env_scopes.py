@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from verifier.facts.families.reference.setting_sections import FILES
-from verifier.facts.families.reference.wording import VERSION, sentences
+from verifier.facts.families.reference.wording import sentences
 from verifier.facts.family import Extracted, fact
 from verifier.facts.tables import shown
+from verifier.facts.wording import VERSION
 from verifier.markdown import Block
 from verifier.text import pattern, version_key
 from verifier.upstream.pages import Site

@@ -7,9 +7,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from verifier.facts.model import Fact
+from verifier.facts.wording import JSON_TYPES
 from verifier.markdown import Block
-
-JSON_TYPES = {bool: "boolean", str: "string", int: "number", float: "number", list: "array", dict: "object"}
 
 
 def example_values(key: str, blocks: list[Block]) -> Iterator[Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 
 from msgspec import Struct
 
-from verifier.facts.family import QUOTE_LENGTH, fact, per_page
+from verifier.facts.family import QUOTE_LENGTH, per_page
 from verifier.facts.model import Fact
 from verifier.facts.tables import Table, shown, tables
 from verifier.markdown import Block
@@ -118,8 +118,3 @@ def entries(found: Iterable[Table]) -> list[Entry]:
             for name in row.names:
                 by_name.setdefault(name, Entry(name, text, table.page, table.block))
     return list(by_name.values())
-
-
-def name_set(names: Iterable[str], table: Table) -> Fact:
-    """Sorted, so that a reordered table changes nothing."""
-    return fact(sorted(set(names)), table.page, table.block)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from verifier import markdown
-from verifier.facts.families.reference.listing import Entry, entries, listing, name_set
-from verifier.facts.families.reference.wording import VERSION, sentences
+from verifier.facts.families.reference.listing import Entry, entries, listing
+from verifier.facts.families.reference.wording import sentences
 from verifier.facts.family import Extracted, fact
 from verifier.facts.model import Fact
 from verifier.facts.releases import written_date
-from verifier.facts.tables import Table, shown
+from verifier.facts.tables import Table, name_set, shown
+from verifier.facts.wording import VERSION
 from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site

@@ -1,8 +1,8 @@
 """The permission modes."""
 
-from verifier.facts.families.reference.listing import cell_openings, entries, listing, name_set
-from verifier.facts.family import Extracted, fact
-from verifier.facts.tables import tables
+from verifier.facts.families.reference.listing import cell_openings, entries, listing
+from verifier.facts.family import Extracted
+from verifier.facts.tables import name_set, tables
 from verifier.text import pattern
 from verifier.upstream.pages import Site
 
@@ -24,4 +24,4 @@ def extract(site: Site) -> Extracted:
     for table in tables(pages, _NAME.fullmatch):
         rows = (mode for mode in entries([table]) if mode.name in modes.value)
         if aliases := {alias: mode.name for mode in rows for alias in _ALIAS.findall(mode.text)}:
-            yield "permissions.mode_aliases", fact(aliases, table.page, table.block)
+            yield "permissions.mode_aliases", table.fact(aliases)

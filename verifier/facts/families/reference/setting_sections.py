@@ -13,10 +13,11 @@ from verifier import markdown
 from verifier.facts.families.reference.examples import example_values, widen
 from verifier.facts.families.reference.listing import Entry
 from verifier.facts.families.reference.shapes import shape, spelled_out
-from verifier.facts.families.reference.wording import VERSION, literals, sentences, status_facts
-from verifier.facts.family import fact, per_page
+from verifier.facts.families.reference.wording import literals, sentences, status_facts
+from verifier.facts.family import per_page
 from verifier.facts.model import Fact
 from verifier.facts.tables import shown, tables_among
+from verifier.facts.wording import VERSION
 from verifier.markdown import Block
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
@@ -180,7 +181,7 @@ def _add_tabled_members(found: dict[str, Fact], section: Section) -> None:
             found["members"] = replace(found["members"], value=found["members"].value + table.names)
             for row in table.rows:
                 for path, value in shape(cell := shown(row.others[column])):
-                    found[f"{row.names[0]}.{path}"] = fact(value, table.page, table.block, cell)
+                    found[f"{row.names[0]}.{path}"] = table.fact(value, cell)
 
 
 def other_names(section: Section) -> list[str]:

@@ -17,7 +17,7 @@ from verifier.facts.families.reference.setting_sections import (
     sections,
 )
 from verifier.facts.families.reference.wording import closed_values, stated_default, status_facts
-from verifier.facts.family import Disagreement, Extracted, fact
+from verifier.facts.family import Disagreement, Extracted
 from verifier.facts.model import Fact
 from verifier.facts.tables import Table, tables
 from verifier.text import pattern
@@ -73,7 +73,7 @@ def _scopes_in_index(found: list[Table], facts: dict[str, Fact]) -> Extracted:
         for row in table.rows:
             if column is not None and (scope := scopes(row.others[column])):
                 key = f"settings.{row.names[0]}.scope"
-                yield key, fact(scope, table.page, table.block, row.others[column])
+                yield key, table.fact(scope, row.others[column])
                 if key in facts and facts[key].value != scope:
                     yield Disagreement(f"the index and the entry of `{row.names[0]}` give different scopes")
 

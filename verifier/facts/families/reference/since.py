@@ -9,11 +9,12 @@ from itertools import pairwise
 
 from verifier.facts.families.reference import models
 from verifier.facts.families.reference.introductions import Name, first_mentions
-from verifier.facts.families.reference.wording import VERSION, sentences
+from verifier.facts.families.reference.wording import sentences
 from verifier.facts.family import QUOTE_LENGTH, Disagreement, Extracted, Family, fact, per_page
 from verifier.facts.model import Fact
 from verifier.facts.releases import changelog_page, read_releases
 from verifier.facts.tables import cell_names, shown
+from verifier.facts.wording import VERSION
 from verifier.markdown import Block
 from verifier.text import pattern, shortened, version_key
 from verifier.upstream.pages import Page, Site

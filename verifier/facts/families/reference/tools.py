@@ -1,9 +1,10 @@
 """The built-in tools."""
 
-from verifier.facts.families.reference.listing import entries, listing, name_set
+from verifier.facts.families.reference.listing import entries, listing
 from verifier.facts.families.reference.wording import status_facts
 from verifier.facts.family import Extracted, per_page
 from verifier.facts.model import Fact
+from verifier.facts.tables import name_set
 from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from verifier import markdown
 from verifier.facts.families.reference.listing import Entry
 from verifier.facts.model import Fact
+from verifier.facts.wording import VERSION
 from verifier.text import pattern
-
-VERSION = r"(\d{1,3}\.\d{1,3}\.\d{1,4})"
 
 # Each opens a sentence: elsewhere in one, the words are about some other item or a behaviour.
 _REMOVED = pattern(
