@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from verifier.upstream.pages import Page
 
 DEFAULT_SECONDS = 30
+_MOST_SECONDS = 24 * 60 * 60
 
 
 class Refreshed(Struct, frozen=True):
@@ -102,6 +103,6 @@ def _unreadable(facts: Facts) -> list[str]:
 
 def _seconds() -> float:
     setting = os.environ.get("VERIFIER_FETCH_SECONDS") or str(DEFAULT_SECONDS)
-    if not setting.isdecimal() or not 0 < float(setting) <= 86400:
+    if not setting.isdecimal() or not 0 < float(setting) <= _MOST_SECONDS:
         raise UsageError(f"VERIFIER_FETCH_SECONDS is `{setting}`, which is not a number of seconds")
     return float(setting)

@@ -62,7 +62,7 @@ def merge(reading: Facts, copy: Copy, previous: Facts | None, shipped: Facts | N
     return Merged(replace(facts, history_from=previous.history_from, raw_changes=raw(history)), changes)
 
 
-def family_of(key: str) -> str:
+def _family_of(key: str) -> str:
     names = (family.name for family in FAMILIES if f"{key}.".startswith(f"{family.name}."))
     return max(names, key=len, default=key.partition(".")[0])
 
@@ -78,7 +78,7 @@ def _by_family(facts: Facts) -> dict[str, Keyed]:
     families: dict[str, Keyed] = defaultdict(dict)
     for key, fact in facts.facts.items():
         if not key.startswith(_LEARNED):
-            families[family_of(key)][key] = fact
+            families[_family_of(key)][key] = fact
     return families
 
 
@@ -154,7 +154,8 @@ def _learn(facts: Facts, earlier: Keyed) -> None:
 
 
 def _outranks(old: Fact, new: Fact, unread: Iterable[str]) -> bool:
-    return slug_of(old.url) in unread or slug_of(new.url) == "changelog" != slug_of(old.url)
+    old_page, new_page = slug_of(old.url), slug_of(new.url)
+    return old_page in unread or (new_page == "changelog" and old_page != "changelog")
 
 
 def _released_by(shipped: Keyed, version: str | None) -> Keyed:
@@ -177,7 +178,7 @@ def _drift(previous: Facts, facts: Facts) -> list[Change]:
     arrived = set(previous.never_read) - set(facts.never_read)
 
     def is_first_reading(key: str) -> bool:
-        if family_of(key) in previous.borrowed or (previous.borrowed and key.startswith(_LEARNED)):
+        if _family_of(key) in previous.borrowed or (previous.borrowed and key.startswith(_LEARNED)):
             return True
         fact = facts.facts.get(key)
         return bool(arrived and (_is_gathered(key) or (fact and slug_of(fact.url) in arrived)))

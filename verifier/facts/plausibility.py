@@ -41,17 +41,19 @@ def refuse_implausible_copy(reading: Facts, copy: Copy, previous: Facts | None, 
 
 
 def _nothing_read(copy: Copy) -> str:
-    for slug, why in sorted(copy.failed.items()):
-        return f"the pages that hold the facts could not be read; `{slug}`, for one: {why}"
+    if slug := min(copy.failed, default=None):
+        return f"the pages that hold the facts could not be read; `{slug}`, for one: {copy.failed[slug]}"
     return "these pages are not the Claude Code docs: they list no hook events"
 
 
 def missing_essential(old: Mapping[str, Fact], new: Mapping[str, Fact], copy: Copy) -> str | None:
     """The one comparison that holds between copies of any two dates."""
     key = next((key for key in ESSENTIAL if key in old and key not in new), None)
-    for slug in (slug for slug in sorted(copy.failed) if key and slug not in copy.pages):
+    if not key:
+        return None
+    if slug := min(copy.failed.keys() - copy.pages.keys(), default=None):
         return f"`{key}` was not found, and page `{slug}` could not be read: {copy.failed[slug]}"
-    return key and f"the docs no longer give `{key}`; {IF_REAL}"
+    return f"the docs no longer give `{key}`; {IF_REAL}"
 
 
 def implausible_loss(old: Mapping[str, Fact], new: Mapping[str, Fact], copy: Copy) -> str | None:

@@ -10,9 +10,11 @@ from verifier.text import pattern
 from verifier.upstream.pages import Page, Site
 
 _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
-_OTHERS_TO_SPACES = bytes(byte if byte in _NAME_BYTES else 32 for byte in range(256))
+_OTHERS_TO_SPACES = bytes(byte if byte in _NAME_BYTES else ord(" ") for byte in range(256))
 _NAME = pattern(r"--[a-z][\w-]+|[A-Za-z][a-z\d]*(?:[A-Z_][A-Za-z\d]*)+")
+_TOO_LONG = 64  # characters; such a word is a token or a hash
 _COMMAND = pattern(r"/[a-z][a-z\d-]+")
+# These look behind only after their literal opening, which is searched for far faster.
 _SUBCOMMAND = pattern(r"claude(?<=[`\n]claude) [a-z][a-z-]*")
 _CONFIG_FILE = pattern(r"\.claude(?<![\w.-]\.claude)(?:/[\w.-]+|[\w.-]*)")
 _LINKED_PAGE = pattern(r"/en/([a-z][\w/-]*)")
@@ -52,7 +54,7 @@ def names_on(page: Page) -> set[str]:
         _CONFIG_FILE.findall(lines),
         (f"en/{slug}" for slug in _LINKED_PAGE.findall(lines)),
         filter(_COMMAND.fullmatch, paths),
-        (name for name in filter(_NAME.fullmatch, parts) if len(name) < 64),
+        (name for name in filter(_NAME.fullmatch, parts) if len(name) < _TOO_LONG),
     )
 
 

@@ -114,7 +114,8 @@ class Timeline:
             with writing(self._engine) as connection:
                 entries = _entries(connection)
                 behind = [i for i, entry in enumerate(entries) if entry.history_reader != fingerprint()]
-                for position in behind[:1]:
+                if behind:  # another process may have caught up meanwhile
+                    position = behind[0]
                     self._reread(connection, entries[position], entries[position - 1] if position else None)
             if progress:
                 progress(done + 1, total)

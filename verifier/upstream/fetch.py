@@ -1,25 +1,22 @@
 """Fetch one copy of the docs site."""
 
-import queue
-import threading
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Protocol
 from urllib.parse import unquote, urlsplit
 
 from verifier.errors import CannotVerify, UsageError
 from verifier.upstream.copy import PLATFORM_SLUGS, Copy
-from verifier.upstream.http import CONNECTIONS, Downloader, Failed, NotFound, Response
+from verifier.upstream.http import Downloader, Failed, NotFound, Response
 from verifier.upstream.index import linked_pages, listed_pages, slug_at
 from verifier.upstream.pages import Page
 from verifier.upstream.vetting import is_error_page, is_html, reject_impostors
+from verifier.upstream.workers import Workers
 
 MAX_PAGES = 2000
-
-T = TypeVar("T")
 
 
 class Observer(Protocol):
@@ -41,7 +38,7 @@ def fetch_copy(
 ) -> Copy:
     """The index cannot prove a page gone: `known` pages were there last time, `likely` ones may be."""
     base, auth = _without_credentials(docs_url)
-    with closing(Downloader(seconds, auth)) as downloader, closing(_Workers()) as workers:
+    with closing(Downloader(seconds, auth)) as downloader, closing(Workers()) as workers:
         crawl = _Crawl(base, _without_credentials(platform_url)[0], downloader, workers, observer)
         crawl.read_index()
         crawl.fetch_all(known, likely)
@@ -61,34 +58,9 @@ def _without_credentials(url: str) -> tuple[str, tuple[str, str] | None]:
     return parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl(), auth
 
 
-class _Workers:
-    """Daemon threads. An executor's are joined at exit, so one stuck socket would hold the process."""
-
-    def __init__(self) -> None:
-        self._jobs: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = queue.SimpleQueue()
-        for _ in range(CONNECTIONS):
-            threading.Thread(target=self._work, daemon=True).start()
-
-    def submit(self, job: Callable[[], T]) -> Future[T]:
-        future: Future[T] = Future()
-        self._jobs.put((future, job))
-        return future
-
-    def close(self) -> None:
-        for _ in range(CONNECTIONS):
-            self._jobs.put(None)
-
-    def _work(self) -> None:
-        for future, job in iter(self._jobs.get, None):
-            try:
-                future.set_result(job())
-            except Exception as error:
-                future.set_exception(error)
-
-
 class _Crawl:
     def __init__(
-        self, base: str, platform: str, downloader: Downloader, workers: _Workers, observer: Observer
+        self, base: str, platform: str, downloader: Downloader, workers: Workers, observer: Observer
     ) -> None:
         self.copy = Copy(base)
         self.titles: dict[str, str] = {}

@@ -19,6 +19,7 @@ MAX_CACHE_AGE_DAYS = 3
 BACKOFF_SECONDS = (0.1, 0.3, 0.9)
 _MOST_WAITS_ASKED_FOR = 8
 _MOST_REDIRECTS = 5
+_DAY_SECONDS = 86400
 _TRANSIENT = frozenset({408, 425, 429, 500, 502, 503, 504})
 _HEADERS = {
     "User-Agent": f"verifier/{__version__} (checks claims against the docs)",
@@ -138,9 +139,9 @@ def _check_headers(response: httpx.Response) -> None:
         raise _Transient(status, _retry_after(response.headers.get("Retry-After", "")))
     if response.status_code != 200:
         raise Failed(status)
-    age = response.headers.get("Age", "").partition(",")[0].strip()[:12]
-    if age.isdecimal() and int(age) > MAX_CACHE_AGE_DAYS * 86400:
-        raise Failed(f"the response comes from a cache that is {int(age) // 86400} days old")
+    age = response.headers.get("Age", "").partition(",")[0].strip()[:12]  # `int` refuses a huge number
+    if age.isdecimal() and int(age) > MAX_CACHE_AGE_DAYS * _DAY_SECONDS:
+        raise Failed(f"the response comes from a cache that is {int(age) // _DAY_SECONDS} days old")
 
 
 def _retry_after(header: str) -> float | None:
@@ -154,7 +155,7 @@ def _retry_after(header: str) -> float | None:
 
 def _gunzip(packed: bytes) -> bytes:
     """httpx would unpack without bound, and take a stream that stops early for a whole one."""
-    stream = zlib.decompressobj(wbits=31)
+    stream = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)  # 16 asks for the gzip header
     try:
         body = stream.decompress(packed, MAX_PAGE_BYTES + 1)
     except zlib.error:

@@ -10,6 +10,7 @@ _ATTRIBUTE = pattern(r'(\w+)="([^"]*)"')
 _HTML_HEADING = pattern(r'<h(\d) id="([^"]*)">\s*(.*?)\s*</h\1>')
 # To Markdown, a script that closes itself is HTML that runs to the end of the page.
 _EMPTY_TAG = pattern(r'<(?:(?:span|a) id="[^"]{0,200}" ?|script [^<>\n]{0,300})/>')
+# The spaces that align a table's columns, matched once from their start.
 _PADDING = pattern(r"   (?<!    ) *\|")
 
 

@@ -16,6 +16,7 @@ from verifier.upstream.pages import Page
 from verifier.upstream.vetting import reject_impostors
 
 # Mirrors keep `en/agent-sdk/hooks` as docs/agent-sdk__hooks.md or as docs/en/agent-sdk/hooks.md.
+# The groups of an `ls-tree -l` line: blob, size, folder, language and name.
 _FILE = pattern(r"100\d+ blob (\w+) +(\d+)\t(docs|platform)/(en/)?([\w./-]+)\.md")
 
 

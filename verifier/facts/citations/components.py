@@ -1,3 +1,5 @@
+"""What the rules on skills, subagents, plugins and MCP servers cite."""
+
 CITATIONS: dict[str, tuple[str, ...]] = {
     "agents.bad_name": ("sub-agents", "starts with `-`", "`:`"),
     "agents.both_lists": ("sub-agents", "listed in both"),

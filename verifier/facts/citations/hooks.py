@@ -1,3 +1,5 @@
+"""What the rules on hook configs cite."""
+
 CITATIONS: dict[str, tuple[str, ...]] = {
     "hook-levels": ("settings-reference", "Each event maps to a list of matcher groups"),
     "hook-group-fields": ("settings-reference", '`{ "matcher", "hooks" }` groups'),

@@ -1,3 +1,5 @@
+"""What the rules on hook scripts cite."""
+
 CITATIONS: dict[str, tuple[str, ...]] = {
     "script-cannot-start": ("hooks", "script path doesn't exist"),
     "script-folder": ("hooks", "Handlers run in the current directory"),

@@ -1,3 +1,5 @@
+"""What the rules on settings and permissions cite."""
+
 CITATIONS: dict[str, tuple[str, ...]] = {
     "settings-strict-json": ("settings", "strict JSON"),
     "settings-rejected": ("managed-settings", "top-level shape", "rejected"),

@@ -15,6 +15,7 @@ _FIELD_NAME = pattern(r"\$?[a-z][\w.-]*")
 _TYPES = ("string", "number", "boolean", "array", "object")
 _TYPE_WORDS = {"path": "string", "integer": "number", "list": "array", "map": "object"}
 _ELEMENT_TYPE = pattern(r" of \w+(?: or \w+s\b)?")
+_WORD = pattern(r"[^\s,|\\`]+")
 _TYPE_FILLERS = frozenset({"or", "inline", "a", "an"})
 _REQUIREMENTS = frozenset({"yes", "no", "recommended", "required", "optional"})
 _ROW_SAYS_REQUIRED = pattern(r"^Required\b|^[^.`]*, required\.")
@@ -49,7 +50,7 @@ def listing(pages: Iterable[Page], *landmarks: str) -> list[Table]:
     """The tables of each schema that has all the landmarks. Like tables in a row are one schema."""
     found = []
     for page in pages:
-        for _, in_a_row in groupby(field_tables([page]), key=_family_of):
+        for _, in_a_row in groupby(field_tables([page]), key=_schema_of):
             run = list(in_a_row)
             if set(landmarks) <= {name for table in run for name in table.names}:
                 found += run
@@ -60,7 +61,8 @@ def first_listing(pages: Iterable[Page], *landmarks: str) -> list[Table]:
     return next(filter(None, (listing([page], *landmarks) for page in pages)), [])
 
 
-def _family_of(table: Table) -> object:
+def _schema_of(table: Table) -> object:
+    """Tables with the same columns under the same parent heading continue each other."""
     heading = table.block.heading
     return table.headers, heading and (heading.heading or heading)
 
@@ -113,7 +115,7 @@ def _aspects(table: Table, row: Row) -> dict[str, object]:
 
 def _declared_type(cell: str) -> str:
     """`string or array` for a cell such as "Path, or array of paths"; nothing for any other cell."""
-    words = pattern(r"[^\s,|\\`]+").findall(_ELEMENT_TYPE.sub("", cell.lower())) if len(cell) < 60 else []
+    words = _WORD.findall(_ELEMENT_TYPE.sub("", cell.lower())) if len(cell) < 60 else []
     found = {_TYPE_WORDS.get(word, word) for word in words} - _TYPE_FILLERS
     return " or ".join(name for name in _TYPES if name in found) if found <= set(_TYPES) else ""
 

@@ -25,6 +25,8 @@ _RESERVED = pattern(
     rf"|reserves the names of its built-in servers, including ({NAME_LIST})"
 )
 
+Examples = list[tuple[Page, Block, dict[str, Any]]]
+
 
 def mcp(site: Site) -> Extracted:
     pages = _reference_pages(site)
@@ -61,9 +63,6 @@ def _decoded(text: str) -> dict[str, Any]:
     except ValueError:
         return {}
     return value if isinstance(value, dict) else {}
-
-
-Examples = list[tuple[Page, Block, dict[str, Any]]]
 
 
 def _fields(pages: list[Page], examples: Examples) -> Extracted:

@@ -57,10 +57,10 @@ def _environment(reference: Reference) -> Extracted:
     received: dict[str, Passage] = {}
     by_event: dict[str, dict[str, Passage]] = defaultdict(dict)
     for sentence in reference.sentences("CLAUDE"):
+        if _DENIED.search(sentence.text):
+            continue
         is_given = _GIVEN.search(sentence.text)
-        for sigil, name, wildcard in (
-            () if _DENIED.search(sentence.text) else _VARIABLE.findall(sentence.text)
-        ):
+        for sigil, name, wildcard in _VARIABLE.findall(sentence.text):
             if sigil or is_given:
                 received.setdefault(name + "*" * bool(wildcard), sentence)
             for event in reference.events_in(sentence.text) if is_given and not sigil else ():

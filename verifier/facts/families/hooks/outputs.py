@@ -97,15 +97,13 @@ def _values(reference: Reference) -> Extracted:
         for name, values in _SLASHED_VALUES.findall(sentence.text) if sentence.block.rows else ():
             said[name].append((values.split("/"), sentence))
     for example in reference.examples('" | '):
-        for name, values in (
-            _PIPED_VALUES.findall(example.text) if reference.events_over(example.block) else ()
-        ):
+        if not reference.events_over(example.block):
+            continue
+        for name, values in _PIPED_VALUES.findall(example.text):
             said[name].append(([word for word in _WORD.findall(values) if word != "undefined"], example))
     for name, mentions in said.items():
-        yield (
-            f"hooks.output.{name}.values",
-            mentions[0][1].fact(sorted({v for found, _ in mentions for v in found})),
-        )
+        offered = {value for found, _ in mentions for value in found}
+        yield f"hooks.output.{name}.values", mentions[0][1].fact(sorted(offered))
 
 
 def _sequences(text: str) -> set[str]:

@@ -18,6 +18,7 @@ CAPITALISED = pattern(r"[A-Z][a-z][A-Za-z0-9]*")
 FIELD_NAME = pattern(r"(?!(?:string|number|boolean|array|object)$)-?[a-z][\w.]*")
 QUOTED_WORD = pattern(r'`"([\w-]+)"`')
 EXAMPLE_EVENT = pattern(r'"hook_event_name": "(\w+)"')
+LONGEST_LABEL = 100  # characters; a longer bullet is prose, not an entry in a list of names
 
 # One mark for each part of the reference, so that every part is found when the page is split.
 _PARTS = (
@@ -130,7 +131,7 @@ def key_paths(example: str) -> list[tuple[str, ...]]:
 
 
 def _bare(text: str) -> str:
-    return markdown.plain(text).strip("`") if len(text) < 100 else ""
+    return markdown.plain(text).strip("`") if len(text) < LONGEST_LABEL else ""
 
 
 def _ranked(site: Site) -> list[Page]:

@@ -24,7 +24,8 @@ _LANDMARKS = (
 _FLAG = pattern(r"--?[A-Za-z][\w-]*")
 _FLAG_IN_PROSE = pattern(r"`(?:-\w, )?(--[A-Za-z][\w-]*\w)(?![\w*-])")
 _INVOCATION = pattern(r"claude(?<![\w./@-]claude) ((?:[^\n`|;&\\]|\\\n){1,400})")
-_QUOTED = pattern(r"\"[^\"]*\"|'[^']*'| -- .*(?s:.*)")
+# Quoted text, and all that follows ` -- `, holds no flags of `claude`.
+_QUOTED = pattern(r"\"[^\"]*\"|'[^']*'| -- (?s:.*)")
 _FLAG_IN_COMMAND = pattern(r"(?<![\w-])--[A-Za-z][\w-]*")
 _SUBCOMMAND = pattern(r"claude ([a-z][a-z-]+)(?: |$)")
 _OTHER_SPELLING = pattern(r"(?:Alias(?:es)?:|Also accepts) `claude ([a-z-]+)`")

@@ -82,10 +82,16 @@ def _said_in(sentence: str) -> dict[str, object]:
         "any_value_enables": bool(_ANY_VALUE.match(sentence)),
         "range": _DIGIT.search(sentence) and "-separated" not in sentence and stated_range(sentence),
         "no_effect": sentence.startswith("Accepted for compatibility") and "has no effect" in sentence,
-        "reads": ("as a number, not a Boolean" in sentence and "number")
-        or (sentence.startswith(_ABOVE_ZERO) and "count")
-        or (" milliseconds" in sentence[:40] and "milliseconds"),
+        "reads": _read_as(sentence),
     }
+
+
+def _read_as(sentence: str) -> str | None:
+    if "as a number, not a Boolean" in sentence:
+        return "number"
+    if sentence.startswith(_ABOVE_ZERO):
+        return "count"
+    return "milliseconds" if " milliseconds" in sentence[:40] else None
 
 
 def _read_as_set_or_unset(page: Page) -> Extracted:

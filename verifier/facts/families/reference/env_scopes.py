@@ -65,4 +65,5 @@ def _bullets(blocks: list[Block]) -> Iterator[list[Block]]:
 
 
 def _is_nested(block: Block) -> bool:
-    return block.kind != "heading" and block.depth > (block.kind == "item")
+    """Whether it belongs to the outer bullet before it. An item of depth 1 is the next such bullet."""
+    return block.kind != "heading" and block.depth > (1 if block.kind == "item" else 0)

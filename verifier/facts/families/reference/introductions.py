@@ -11,11 +11,11 @@ _ORDINARY_WORD = pattern(r"[A-Z]?[a-z]+")
 _TOPICS = {"permissions": "permission mode", "output_styles": "output style", "env": "variable"}
 _ANNOUNCES = pattern(r"(?:(?!SDK)[\w ]{1,20}: )?(?:Add(?:ed)?|Introduc(?:ed|ing)|New|\w+ can now)\b")
 _OTHER_NAMES = r"(?:,? (?:and |/ |or )?\(?`[^`]+`\)?)*+"
+_SMALL_WORD = r"an?|the|new|optional|conditional|managed|bundled|support for|hook|\(?and|/"
+_LISTED_NAME = r"[A-Z_]{8,}|\(?`[^`]+`\)?,?"
+_KIND = r"(?:flag|setting|command|env var|environment variable)s?,?"
 # What may stand between "Added" and the name: a few small words, and the other names of a list.
-_LEADS_TO_NAME = pattern(
-    r"(?: (?:an?|the|new|optional|conditional|managed|bundled|support for|hook|\(?and|/|[A-Z_]{8,}"
-    r"|\(?`[^`]+`\)?,?|(?:flag|setting|command|env var|environment variable)s?,?)(?= ))*+ \(?[`\"]?(?:\$\{)?"
-)
+_LEADS_TO_NAME = pattern(rf"(?: (?:{_SMALL_WORD}|{_LISTED_NAME}|{_KIND})(?= ))*+ \(?[`\"]?(?:\$\{{)?")
 _NAMES_ITS_KIND = pattern(
     rf"(?::[^`]*)?`?{_OTHER_NAMES} (?:\w+ )?(?:field|frontmatter|option|propert|setting|config|hook|tool\b)"
 )

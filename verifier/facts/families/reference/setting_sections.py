@@ -34,8 +34,7 @@ _DEFAULT = pattern(
 _ALSO_WRITTEN = pattern(r"also write this key as `([\w.]+)`|Also accepted under `\w+` as `([\w.]+)`")
 _NOT_FROM_REPOSITORY = pattern(
     r"(?:(?:`[^`]+`,? (?:and )?){1,5}do(?:es)?n't take effect"
-    r"|Claude Code ignores an? `(?:true|false|\"\w+\")`)"
-    r" from project or local"
+    r"|Claude Code ignores an? `(?:true|false|\"\w+\")`) from project or local"
 )
 _STILL_TURNS_OFF = pattern(
     r"(?:repository|project or local)[^.]{0,60} (?:still turns it|turns the feature) off"

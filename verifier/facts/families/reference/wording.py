@@ -23,6 +23,7 @@ _CLOSED_LIST = pattern(
     rf"(?:\b(?:[Vv]alues|[Oo]ptions|Choices):|\b[Oo]ne of:?|(?:^|\) )Accepts|^Valid values are)"
     rf" ({_LIST})(.{{0,200}})"
 )
+# The empty group stands for what follows a `_CLOSED_LIST`, so that both matches read alike.
 _ONLY_VALUES = pattern(rf"^Set ({_LIST}), the only values\b()")
 _FURTHER_VALUES = pattern(
     rf"(?:[Ss]et (?:it |this )?to|[Pp]ass|[Aa]lso accepts) ({_ITEM}(?:(?:,|,? or|,? and) {_ITEM})*)"
