@@ -37,7 +37,6 @@ _STATED = {
         pattern(r"`\$(\d)` (?:for|is) the first argument"),
     ),
     "behaviour.unread_memory_file": ("memory", ", not `", pattern(r"reads `CLAUDE\.md`, not `([\w.]+)`")),
-    "behaviour.import_depth": ("memory", " hops", pattern(rf"depth of ({NUMBER}) hops")),
     "behaviour.effort.default": (
         "model-config",
         "default effort",

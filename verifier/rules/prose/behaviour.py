@@ -170,7 +170,7 @@ def _timeout_unit(passage: Passage, facts: Facts) -> Iterator[Problem]:
 
 
 def _import_depth(passage: Passage, facts: Facts) -> Iterator[Problem]:
-    key = "behaviour.import_depth"
+    key = "memory.import_hops"
     found, actual = _IMPORT_DEPTH.search(passage.bare), facts.value(key)
     if found and actual and number_of(found[1]) != actual and "import" in passage.bare.lower():
         message = f"imports in CLAUDE.md are followed to a depth of {actual}"
