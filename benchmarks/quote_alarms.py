@@ -7,11 +7,11 @@ of their fate, and judged against the copy of TO. Each alarm is printed, so that
 its meaning changed.
 """
 
+import argparse
 import datetime
 import io
 import random
 import subprocess
-import sys
 import tarfile
 from collections import Counter
 from collections.abc import Iterator
@@ -66,4 +66,8 @@ def main(mirror: str, first: datetime.date, last: datetime.date) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], *map(datetime.date.fromisoformat, sys.argv[2:]))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("mirror", metavar="MIRROR")
+    parser.add_argument("first", metavar="FROM", type=datetime.date.fromisoformat)
+    parser.add_argument("last", metavar="TO", type=datetime.date.fromisoformat)
+    main(**vars(parser.parse_args()))

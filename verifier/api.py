@@ -49,5 +49,5 @@ def check(
 
     refreshed = refresh()
     report = check_paths([*map(Path, paths)], refreshed.snapshot, options)
-    report.doubt(refreshed.problems)
+    report.doubt(refreshed.failures)
     return report

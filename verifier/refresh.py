@@ -28,6 +28,12 @@ class Refreshed(Struct, frozen=True):
     verified: bool  # this process has just read the current docs over the network, so dates may be renewed
     problems: list[str]  # why not, or which families were unreadable; any of them means exit code 3
     changes: list[Change]  # since the snapshot before
+    is_first: bool = False  # there was no snapshot before
+
+    @property
+    def failures(self) -> list[str]:
+        """The problems that a check of the snapshot cannot see. It names unreadable families itself."""
+        return [] if self.verified else self.problems
 
 
 def refresh(progress: Callable[[int, int], None] | None = None, *, accept: bool = False) -> Refreshed:
@@ -65,7 +71,7 @@ def _refresh(progress: Callable[[int, int], None] | None, accept: bool) -> Refre
     merged = timeline().add(copy, environment.now(), "stored", accept)
     stored()  # writes the facts file
     facts = replace(merged.facts, docs=replace(merged.facts.docs, source="live"))
-    return Refreshed(Snapshot(facts, copy.texts), True, _unreadable(facts), merged.changes)
+    return Refreshed(Snapshot(facts, copy.texts), True, _unreadable(facts), merged.changes, last is None)
 
 
 class _Overlap:

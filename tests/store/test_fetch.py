@@ -1,4 +1,5 @@
 import datetime
+import json
 import os
 import subprocess
 import sys
@@ -36,6 +37,25 @@ def test_only_the_process_that_fetched_has_live_facts(site):
     assert (kept.facts.docs.source, kept.facts.docs.origin) == ("stored", site.url)
     assert kept.facts.facts == result.snapshot.facts.facts
     assert kept.pages() == result.snapshot.pages() == site.pages()
+
+
+def test_a_first_fetch_does_not_claim_to_have_compared(site, verifier):
+    out = verifier("fetch")[1]
+    assert "first snapshot" in out and "No fact changed" not in out
+    assert "first snapshot" not in verifier("fetch")[1]
+
+
+@pytest.mark.parametrize("command", [["run"], ["hook", "pre-commit"]])
+def test_an_unreadable_family_is_named_once_as_check_names_it(site, verifier, command, tmp_path, monkeypatch):
+    (tmp_path / "repository").mkdir()
+    (tmp_path / "repository/README.md").write_text("Hello\n")
+    monkeypatch.chdir(tmp_path / "repository")
+    monkeypatch.setattr("verifier.cli.hook.REFRESH_AFTER_DAYS", -1000)
+    verifier("fetch")
+    site.responses["hooks"] = httpx.Response(404)
+    fetching = json.loads(verifier(*command, "--format", "json")[1])["unverified"]
+    assert len(fetching) == 1 and "hooks" in fetching[0]
+    assert fetching == json.loads(verifier("check", "--format", "json")[1])["unverified"]
 
 
 def test_fetch_prints_changed_facts_and_not_changed_wording(site, verifier):

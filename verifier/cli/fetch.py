@@ -53,7 +53,12 @@ def _print_snapshot(result: Refreshed) -> None:
     facts = result.snapshot.facts
     sizes = f"{counted(len(result.snapshot.pages()), 'page')}, {counted(len(facts.facts), 'fact')}"
     click.echo(f"Stored the {docs_text(facts.docs)} from {facts.docs.origin}: {sizes}.")
-    click.echo(f"{counted(len(result.changes), 'fact')} changed:" if result.changes else "No fact changed.")
+    if result.changes:
+        click.echo(f"{counted(len(result.changes), 'fact')} changed:")
+    elif result.is_first:
+        click.echo("This is the first snapshot; the next fetch will print what changed.")
+    else:
+        click.echo("No fact changed.")
     for line in change_lines(result.changes, _MOST_NAMES)[:_MOST_CHANGES]:
         click.echo(f"  {line}")
     if len(result.changes) > _MOST_CHANGES:

@@ -41,12 +41,12 @@ def hook() -> None:
 @check_options
 def pre_commit(files: tuple[str, ...], request: Request) -> int:
     """Report on FILES, the ones being committed; with none, on the whole repository."""
-    snapshot, problems = _recent_facts()
+    recent = _recent_facts()
     # The whole repository, because a script is judged by way of the config that names it.
-    report = check_paths([], snapshot, request.options())
+    report = check_paths([], recent.snapshot, request.options())
     if named := {Path(os.path.relpath(file)).as_posix() for file in files}:
         report.narrow_to(named)
-    report.doubt(problems)
+    report.doubt(recent.failures)
     return finish(report, msgspec.structs.replace(request, allow_unverified=True))
 
 
@@ -70,8 +70,8 @@ def claude_code() -> None:
     path = Path(payload.cwd, payload.tool_input.file_path)
     if suffix_of(path.name) not in JSON | MARKDOWN or not os.path.isfile(path):
         return
-    snapshot, problems = _recent_facts()
-    report = check_paths([path], snapshot, Request().options())
+    recent = _recent_facts()
+    report = check_paths([path], recent.snapshot, Request().options())
     found = [each for each in report.errors + report.warnings if each.rule not in _ABOUT_AGE]
     report.findings, report.claims, report.unverified = found[:MOST_FINDINGS_FOR_CLAUDE], [], []
     reply: dict[str, object] = {}
@@ -80,28 +80,36 @@ def claude_code() -> None:
     elif report.warnings:
         context = {"hookEventName": payload.hook_event_name, "additionalContext": render(report)}
         reply = {"hookSpecificOutput": context}
-    if problems:
+    if recent.problems:
         reply["systemMessage"] = (
-            f"verifier could not verify, and used the docs of {report.docs.date}: {problems[0]}"
+            f"verifier could not verify, and used the docs of {report.docs.date}: {recent.problems[0]}"
         )
     if reply:
         click.echo(msgspec.json.encode(reply))
 
 
-def _recent_facts() -> tuple[Snapshot, list[str]]:
+class _Recent(Struct, frozen=True):
+    """What the hooks need of `Refreshed`, whose module is imported only for a fetch."""
+
+    snapshot: Snapshot
+    problems: list[str] = []
+    failures: list[str] = []
+
+
+def _recent_facts() -> _Recent:
     """After a failed fetch the next one waits an hour, so that being offline does not slow every edit."""
     try:
         snapshot = at_hand()
     except CannotVerify as error:
-        return Snapshot(bundled()), [str(error)]
+        return _Recent(Snapshot(bundled()), problems=[str(error)], failures=[str(error)])
     failure = environment.cache_folder() / "hook-fetch-failed"
     has_just_failed = os.path.exists(failure) and time.time() - failure.stat().st_mtime < RETRY_AFTER_SECONDS
     if has_just_failed or snapshot.facts.age_days(environment.today()) <= REFRESH_AFTER_DAYS:
-        return snapshot, []
+        return _Recent(snapshot)
     from verifier.refresh import refresh
 
     refreshed = refresh()
     if refreshed.problems:
         with contextlib.suppress(OSError):
             write_atomically(failure, b"", durable=False)
-    return refreshed.snapshot, refreshed.problems
+    return _Recent(refreshed.snapshot, refreshed.problems, refreshed.failures)

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from sqlalchemy import Engine
 
 from verifier import environment
-from verifier.engine.check import Options, check_paths
+from verifier.engine.check import check_paths, doubts
+from verifier.engine.options import Options
 from verifier.engine.select import select
 from verifier.errors import CannotVerify, UsageError, VerifierError
 from verifier.refresh import Refreshed, refresh
@@ -66,7 +67,8 @@ def run_job(job: Job, fetch: Callable[[], Refreshed] = refresh) -> Done:
                 _record_and_alert(database, job, refreshed, {} if options.changed_since else kept)
             except VerifierError as error:
                 troubles = [str(error), _NOT_RECORDED]
-    report.unverified = list(dict.fromkeys([*refreshed.problems, *troubles, *report.unverified]))
+    # The facts' own doubts too, since a run may have had no repository that could be checked.
+    report.doubt([*refreshed.failures, *doubts(refreshed.snapshot.facts, options.today), *troubles])
     return Done(report, broken, is_complete=refreshed.verified and not troubles)
 
 
