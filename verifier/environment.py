@@ -40,3 +40,13 @@ def now() -> datetime.datetime:
 
 def today() -> datetime.date:
     return now().date()
+
+
+def relative(path: str | Path) -> str:
+    """`path` from the working folder, with forward slashes, as reports give it."""
+    return Path(os.path.relpath(path)).as_posix()
+
+
+def cores() -> int:
+    """Those that this process may use, which in a container can be fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 from msgspec.structs import replace
 
+from verifier import environment
 from verifier.cli.reporting import Request, check_options, finish
 from verifier.engine.check import check_paths
 from verifier.errors import Exit, UsageError
@@ -71,7 +72,7 @@ def _show(repairs: list["Repair"]) -> None:
     from difflib import diff_bytes, unified_diff
 
     for repair in repairs:
-        name = os.fsencode(Path(os.path.relpath(repair.tree.root / repair.path)).as_posix())
+        name = os.fsencode(environment.relative(repair.tree.root / repair.path))
         before, after = repair.before.splitlines(keepends=True), repair.after.splitlines(keepends=True)
         for line in diff_bytes(unified_diff, before, after, b"a/" + name, b"b/" + name):
             _echo_patch_line(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n")

@@ -22,7 +22,7 @@ def docs_text(docs: Docs) -> str:
     return f"docs of {docs.date} ({docs.source}{f', v{docs.cli_version}' if docs.cli_version else ''})"
 
 
-def printable(text: str) -> str:
+def defused(text: str) -> str:
     """A page's text must not reach the terminal as control codes."""
     return "".join(character if character.isprintable() else "\ufffd" for character in text)
 
@@ -30,7 +30,7 @@ def printable(text: str) -> str:
 def value_text(value: Any) -> str:
     if isinstance(value, list) and value:
         return ", ".join(text if (text := value_text(item)).strip(" ,") else f'"{text}"' for item in value)
-    return printable(value if isinstance(value, str) else msgspec.json.encode(value).decode())
+    return defused(value if isinstance(value, str) else msgspec.json.encode(value).decode())
 
 
 def change_text(change: Change, most: int | None = None) -> str:
@@ -51,5 +51,5 @@ def change_lines(changes: Sequence[Change], most: int | None = None) -> list[str
     """Changed values first, then facts that went, then new ones: those are many and break nothing."""
     ordered = sorted(changes, key=lambda change: (change.old is None, change.new is None))
     return [
-        f"{click.style(printable(change.key), bold=True)}  {change_text(change, most)}" for change in ordered
+        f"{click.style(defused(change.key), bold=True)}  {change_text(change, most)}" for change in ordered
     ]

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 import click
 
-from verifier.cli.fact_text import docs_text, echo_json, format_option, printable, value_text
+from verifier.cli.fact_text import defused, docs_text, echo_json, format_option, value_text
 from verifier.facts.model import Facts
 from verifier.store.at_hand import at_hand
 from verifier.text import closest, counted
@@ -56,12 +56,12 @@ def _print(facts: Facts, keys: list[str]) -> None:
     lines = [f"{counted(len(keys), 'fact')} in the {docs_text(facts.docs)}"]
     for key in keys:
         fact = facts.facts[key]
-        lines.append(f"{click.style(printable(key), bold=True)}  {value_text(fact.value)}")
+        lines.append(f"{click.style(defused(key), bold=True)}  {value_text(fact.value)}")
         if len(keys) <= _MOST_WITH_EVIDENCE:
             evidence = filter(None, [fact.quote and f'"{fact.quote}"', fact.url])
-            lines += [click.style(f"  {printable(text)}", dim=True) for text in evidence]
+            lines += [click.style(f"  {defused(text)}", dim=True) for text in evidence]
     click.echo("\n".join(lines))
     for family, why in facts.unreadable.items():
-        click.echo(printable(f"warning: `{family}` is as of {facts.kept_from[family]}: {why}"), err=True)
+        click.echo(defused(f"warning: `{family}` is as of {facts.kept_from[family]}: {why}"), err=True)
     for note in facts.notes if len(keys) == len(facts.facts) else ():
-        click.echo(printable(f"note: {note}"), err=True)
+        click.echo(defused(f"note: {note}"), err=True)

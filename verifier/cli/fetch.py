@@ -5,7 +5,7 @@ import gc
 
 import click
 
-from verifier.cli.fact_text import change_lines, docs_text, echo_json, format_option, printable
+from verifier.cli.fact_text import change_lines, defused, docs_text, echo_json, format_option
 from verifier.cli.progress import progress_bar
 from verifier.errors import Exit
 from verifier.refresh import Refreshed, refresh
@@ -45,7 +45,7 @@ def fetch(accept: bool, format_name: str) -> int:
     else:
         click.echo(f"Nothing was stored or verified. The {docs_text(facts.docs)} stay in use.")
     for problem in result.problems:
-        click.echo(f"error: {printable(problem)}", err=True)
+        click.echo(f"error: {defused(problem)}", err=True)
     return Exit.UNVERIFIED if result.problems else Exit.PASSED
 
 
@@ -64,6 +64,6 @@ def _print_snapshot(result: Refreshed) -> None:
     if len(result.changes) > _MOST_CHANGES:
         click.echo(f"  and {len(result.changes) - _MOST_CHANGES:,} more: see `verifier diff previous latest`")
     for slug, why in list(facts.unread_pages.items())[:_MOST_PAGES]:
-        click.echo(printable(f"note: page `{slug}` could not be read: {why}"), err=True)
+        click.echo(defused(f"note: page `{slug}` could not be read: {why}"), err=True)
     if len(facts.unread_pages) > _MOST_PAGES:
         click.echo(f"note: nor could {len(facts.unread_pages) - _MOST_PAGES} more", err=True)

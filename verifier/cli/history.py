@@ -10,10 +10,10 @@ from msgspec.structs import asdict
 from verifier.cli.fact_text import (
     change_lines,
     change_text,
+    defused,
     docs_text,
     echo_json,
     format_option,
-    printable,
     value_text,
 )
 from verifier.cli.facts import matching, no_such_fact
@@ -93,7 +93,7 @@ def history(key: str, format_name: str) -> None:
         return
     for name in keys:
         span = f"{counted(len(by_key[name]), 'change')} from {facts.history_from} to {facts.docs.date}"
-        click.echo(f"{click.style(printable(name), bold=True)}: {span}")
+        click.echo(f"{click.style(defused(name), bold=True)}: {span}")
         click.echo(f"  at first    {'not in the docs' if first[name] is None else value_text(first[name])}")
         for change in by_key[name]:
             click.echo(f"  {change.date}  {change_text(change)}")

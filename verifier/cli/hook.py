@@ -44,7 +44,7 @@ def pre_commit(files: tuple[str, ...], request: Request) -> int:
     recent = _recent_facts()
     # The whole repository, because a script is judged by way of the config that names it.
     report = check_paths([], recent.snapshot, request.options())
-    if named := {Path(os.path.relpath(file)).as_posix() for file in files}:
+    if named := set(map(environment.relative, files)):
         report.narrow_to(named)
     report.doubt(recent.failures)
     return finish(report, msgspec.structs.replace(request, allow_unverified=True))

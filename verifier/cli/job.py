@@ -1,13 +1,11 @@
 """What `run` and `serve` share: which repositories to check, and whom to tell."""
 
-import functools
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import click
 from msgspec import Struct
 
+from verifier.cli.reporting import option_group
 from verifier.engine.options import Options
 from verifier.service.job import Job, Webhook, WebhookFormat, web_address
 from verifier.service.repositories import Repository, Shard, listed_in, repository
@@ -78,12 +76,4 @@ _OPTIONS = (
 )
 
 
-def job_options(command: Callable[..., int]) -> Callable[..., int]:
-    """Adds the shared options to a command, which gets them as one argument, `order`."""
-
-    @functools.wraps(command)
-    def with_order(**arguments: Any) -> int:
-        order = Order(**{name: arguments.pop(name) for name in Order.__struct_fields__})
-        return command(order=order, **arguments)
-
-    return functools.reduce(lambda decorated, option: option(decorated), reversed(_OPTIONS), with_order)
+job_options = option_group("order", Order, _OPTIONS)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from verifier.cli.fact_text import echo_json, format_option, printable
+from verifier.cli.fact_text import defused, echo_json, format_option
 from verifier.cli.progress import progress_bar
 from verifier.errors import UsageError
 from verifier.store.at_hand import open_timeline, stored
@@ -37,4 +37,4 @@ def import_command(git_dir: Path, format_name: str) -> None:
     present = f" The store already had {counted(len(result.present), 'day')}." if result.present else ""
     click.echo(f"Imported {counted(len(result.added), 'snapshot')}{span}.{present}")
     for day, why in result.skipped.items():
-        click.echo(printable(f"note: skipped {day}: {why}"), err=True)
+        click.echo(defused(f"note: skipped {day}: {why}"), err=True)

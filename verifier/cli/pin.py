@@ -9,7 +9,7 @@ import click
 from verifier.claims.comments import MARKER
 from verifier.claims.pin.placing import spots_of
 from verifier.claims.pin.propose import Proposal, is_written, propose
-from verifier.cli.fact_text import docs_text, printable
+from verifier.cli.fact_text import defused, docs_text
 from verifier.engine.select import select
 from verifier.errors import Exit, UsageError
 from verifier.repo.document import Document
@@ -39,7 +39,7 @@ def pin(location: str, yes: bool, choose: int | None) -> int:
         raise UsageError(f"{found[1]} cannot be read: {cause}") from None
     spots = spots_of(document, int(found[2]))
     proposals = propose(document, spots, snapshot)
-    click.echo(printable(f"{location}: {shortened(spots[0].text, 300)}"))
+    click.echo(defused(f"{location}: {shortened(spots[0].text, 300)}"))
     click.secho(f"Using the {docs_text(snapshot.facts.docs)}\n", dim=True)
     for number, proposal in enumerate(proposals, 1):
         _show(number, proposal)
@@ -67,11 +67,11 @@ def _doubt(proposal: Proposal) -> str:
 def _show(number: int, proposal: Proposal) -> None:
     outcome = proposal.outcome
     verdict = click.style(outcome.verdict, fg="green" if outcome.verdict == "holds" else "red")
-    click.echo(f"{number}. {click.style(printable(proposal.claim), bold=True)}")
-    click.echo(f"   {verdict}: {printable(outcome.reason)}")
+    click.echo(f"{number}. {click.style(defused(proposal.claim), bold=True)}")
+    click.echo(f"   {verdict}: {defused(outcome.reason)}")
     if outcome.evidence.quote:
-        click.echo(printable(f'   "{outcome.evidence.quote}"'))
-    click.secho(f"   {printable(outcome.evidence.url)}\n", dim=True)
+        click.echo(defused(f'   "{outcome.evidence.quote}"'))
+    click.secho(f"   {defused(outcome.evidence.url)}\n", dim=True)
 
 
 def _ask(count: int) -> int | None:

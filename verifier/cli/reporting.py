@@ -1,9 +1,9 @@
-"""What `check` and `run` share: their options, and printing the report."""
+"""What the commands that check share: their options, and printing the report."""
 
 import functools
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,9 @@ _WIDEST_TEXT = 120
 _STEP_SUMMARY_BYTES = 2**20
 
 
+Command = Callable[..., int]
+
+
 class Request(Struct, frozen=True, kw_only=True):
     format: str = "text"
     output: Path | None = None
@@ -34,7 +37,6 @@ class Request(Struct, frozen=True, kw_only=True):
     no_cache: bool = False
 
     def options(self) -> Options:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         return Options(
             today=environment.today(),
             origin=environment.docs_url(),
@@ -44,7 +46,7 @@ class Request(Struct, frozen=True, kw_only=True):
             changed_since=self.changed_since,
             use_baseline=not self.no_baseline,
             use_cache=not self.no_cache,
-            workers=min(cores, _MOST_WORKERS),
+            workers=min(environment.cores(), _MOST_WORKERS),
         )
 
 
@@ -79,15 +81,26 @@ _OPTIONS = (
 )
 
 
-def check_options(command: Callable[..., int]) -> Callable[..., int]:
-    """Adds the shared options to a command, which gets them as one argument, `request`."""
+def option_group(
+    name: str, kind: type[Struct], options: Sequence[Callable[[Command], Command]]
+) -> Callable[[Command], Command]:
+    """A decorator that adds `options` to a command, which gets them as one `kind` in its argument `name`."""
 
-    @functools.wraps(command)
-    def with_request(**arguments: Any) -> int:
-        request = Request(**{name: arguments.pop(name) for name in Request.__struct_fields__})
-        return command(request=request, **arguments)
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def grouped(**arguments: Any) -> int:
+            group = kind(**{field: arguments.pop(field) for field in kind.__struct_fields__})
+            return command(**arguments, **{name: group})
 
-    return functools.reduce(lambda decorated, option: option(decorated), reversed(_OPTIONS), with_request)
+        decorated: Command = grouped
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+check_options = option_group("request", Request, _OPTIONS)
 
 
 def finish(report: Report, request: Request) -> int:

@@ -1,14 +1,14 @@
 """`stamp`."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 from msgspec.structs import replace
 
+from verifier import environment
 from verifier.claims.renew import Renewal, annotated, plan_renewals, write_renewals
-from verifier.cli.fact_text import docs_text, echo_json, format_option, printable
+from verifier.cli.fact_text import defused, docs_text, echo_json, format_option
 from verifier.cli.fetch import fetch_with_progress
 from verifier.cli.reporting import Request, print_text
 from verifier.engine.check import check_paths
@@ -44,7 +44,7 @@ def stamp(paths: tuple[Path, ...], everything: bool, prune: bool, dry_run: bool,
         return Exit.PASSED
     fetched = fetch_with_progress()
     if not fetched.verified:
-        raise CannotVerify(printable(f"nothing was dated: {'; '.join(fetched.problems)}"))
+        raise CannotVerify(defused(f"nothing was dated: {'; '.join(fetched.problems)}"))
     live = fetched.snapshot
     plans = [plan_renewals(files, each.tree, each.settings, live, everything) for each, files in work]
     dated = []
@@ -53,7 +53,7 @@ def stamp(paths: tuple[Path, ...], everything: bool, prune: bool, dry_run: bool,
             write_renewals(renewals, selection.tree, selection.settings, live.facts, prune)
         dated += [_entry(selection, renewal) for renewal in renewals]
     report = _refusals(paths, live)
-    report.unverified = fetched.problems + _unsettled(report) + _only_remembered(report, live)
+    report.doubt([*fetched.problems, *_unsettled(report), *_only_remembered(report, live)])
     if format_name == "json":
         echo_json(as_data(report) | {"stamped": dated})
     else:
@@ -96,7 +96,7 @@ def _only_remembered(report: Report, live: Snapshot) -> list[str]:
 
 def _entry(selection: Selection, renewal: Renewal) -> dict[str, object]:
     place = renewal.annotation.place
-    path = Path(os.path.relpath(selection.tree.root / place.path)).as_posix()
+    path = environment.relative(selection.tree.root / place.path)
     return {"path": path, "line": place.line, "text": renewal.annotation.text}
 
 
@@ -109,7 +109,7 @@ def _print(report: Report, dated: list[dict[str, object]], dry_run: bool) -> Non
         f"{verb} {len(dated):,} of {counted(len(report.claims), 'claim')} by the {docs_text(report.docs)}."
     )
     for entry in dated[:_MOST_LISTED]:
-        click.echo(printable(f"  {entry['path']}:{entry['line']}  {shortened(str(entry['text']))}"))
+        click.echo(defused(f"  {entry['path']}:{entry['line']}  {shortened(str(entry['text']))}"))
     if len(dated) > _MOST_LISTED:
         click.echo(f"  and {len(dated) - _MOST_LISTED:,} more")
     if report.findings:

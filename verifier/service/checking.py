@@ -10,7 +10,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from verifier.engine.check import Options, check_paths
+from verifier.engine.check import check_paths
+from verifier.engine.options import Options
 from verifier.errors import Exit, UsageError, VerifierError
 from verifier.facts.model import Snapshot
 from verifier.repo.listing import find_root

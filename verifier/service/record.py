@@ -14,7 +14,7 @@ from verifier.report.model import Report
 from verifier.service.alert import alert_of
 from verifier.service.checking import Broken, Result
 from verifier.service.concerns import Concern, Concerns, alone, arisen, concerns_in, despite_doubt, resolved
-from verifier.service.repositories import labels, printable
+from verifier.service.repositories import for_database, labels
 from verifier.service.standing import state_of, tally, word_for
 from verifier.store import alerts, runs
 from verifier.store.database import writing
@@ -37,12 +37,12 @@ def record(
     with writing(database) as connection:
         for name, result in results.items():
             if isinstance(result, Broken):
-                runs.save_failure(connection, name, at, printable(result.why))
+                runs.save_failure(connection, name, at, for_database(result.why))
             else:
                 runs.save_report(connection, name, at, packed(result.report), tally(result.report))
                 runs.extend_history(connection, name, _events(result.report, at))
         prune(connection, at)
-        runs.add_run(connection, at, list(map(printable, refreshed.problems)))
+        runs.add_run(connection, at, list(map(for_database, refreshed.problems)))
         if announce:
             _announce(connection, at, refreshed, results)
 
@@ -61,7 +61,7 @@ def unpacked(data: bytes) -> Report | None:
 
 def _events(report: Report, at: datetime) -> dict[str, runs.Event]:
     return {
-        claim.id: runs.Event(at, state_of(claim), word_for(claim), claim.verified, printable(claim.reason))
+        claim.id: runs.Event(at, state_of(claim), word_for(claim), claim.verified, for_database(claim.reason))
         for claim in report.claims
     }
 
@@ -101,7 +101,7 @@ def _decoded(data: bytes | None) -> Concerns | None:
 
 def _about(result: Result, label: str) -> Concerns:
     if isinstance(result, Broken):
-        message = f"could not be checked: {shortened(printable(result.why), 400)}"
+        message = f"could not be checked: {shortened(for_database(result.why), 400)}"
         return alone(Concern(rule="repository-unchecked", repository=label, message=message))
     return concerns_in(result.report, label, result.owners)
 
@@ -109,5 +109,5 @@ def _about(result: Result, label: str) -> Concerns:
 def _about_the_docs(since: datetime | None, problems: list[str]) -> Concerns:
     if since is None:
         return {}
-    message = f"unable to verify since {since.date()}: {shortened(printable('; '.join(problems)), 400)}"
+    message = f"unable to verify since {since.date()}: {shortened(for_database('; '.join(problems)), 400)}"
     return alone(Concern(rule="docs-unverified", message=message))

@@ -45,7 +45,7 @@ def repository(argument: str, start: Path = Path()) -> Repository:
             return _remote("", argument)
         if _MISTYPED_URL.match(argument):
             path = start / f"***@{argument.rpartition('@')[2]}"
-    return Local(path, printable(os.path.realpath(path)))
+    return Local(path, for_database(os.path.realpath(path)))
 
 
 def _remote(prefix: str, rest: str) -> Remote:
@@ -53,10 +53,10 @@ def _remote(prefix: str, rest: str) -> Remote:
     public = rest if prefix == "file://" else rest.rpartition("@")[2]
     address, _, ref = public.partition("#")
     name = prefix + address.partition("?")[0].rstrip("/") + (f"#{ref}" if ref else "")
-    return Remote(prefix + rest.removesuffix(f"#{ref}"), ref, printable(name))
+    return Remote(prefix + rest.removesuffix(f"#{ref}"), ref, for_database(name))
 
 
-def printable(text: str) -> str:
+def for_database(text: str) -> str:
     """PostgreSQL takes no NUL in text."""
     return storable(text).replace("\0", "?")
 

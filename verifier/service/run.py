@@ -91,7 +91,7 @@ def _gathered(
     for repository, result in results.items():
         is_local = isinstance(repository, Local)
         if isinstance(result, Checked):
-            start = Path(os.path.relpath(repository.name)).as_posix() if is_local else label[repository.name]
+            start = environment.relative(repository.name) if is_local else label[repository.name]
             reports.append(under(start, result.report))
         else:
             broken.append(replace(result, why=f"{repository.name} was not checked: {result.why}"))

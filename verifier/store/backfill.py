@@ -2,7 +2,6 @@
 
 import datetime
 import multiprocessing
-import os
 import signal
 from collections.abc import Generator
 from contextlib import closing
@@ -63,7 +62,7 @@ def _add_day(timeline: Timeline, mirror: Mirror, commits: list[Commit], read: Fa
 
 def _read_ahead(folder: Path, commits: list[Commit]) -> Generator[Facts | None, None, None]:
     """Each commit's facts, from other processes; None for each where they would not pay for their start."""
-    workers = min(os.cpu_count() or 1, len(commits) // _DAYS_PER_TASK, _MOST_WORKERS)
+    workers = min(environment.cores(), len(commits) // _DAYS_PER_TASK, _MOST_WORKERS)
     if workers < 2:
         yield from (None for _ in commits)
         return
