@@ -1,5 +1,6 @@
 """Markdown as a flat list of blocks with positions: one model for the docs and for users' files."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
@@ -150,6 +151,11 @@ def _unquoted(text: str) -> str:
     return _QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), text) if ">" in text else text
 
 
+def index_at(blocks: list[Block], offset: int) -> int:
+    """The index of the last block that starts by `offset`; -1 before the first."""
+    return bisect_right(blocks, offset, key=lambda block: block.start) - 1
+
+
 def section(blocks: list[Block], heading: Block) -> list[Block]:
     """The blocks under `heading`, those of its subsections included."""
     first = last = blocks.index(heading) + 1
@@ -181,7 +187,9 @@ def plain(text: str) -> str:
     return " ".join(_INLINE_MARKUP.sub(shown, text).split())
 
 
-def sentences(text: str) -> list[Cell]:
-    """The sentences of a run of prose, each with its offset in `text`."""
+def sentences(text: str, start: int = 0) -> list[Cell]:
+    """The sentences of a run of prose, each with its offset. `start` is that of `text` itself."""
     starts = [0, *(end.end() for end in _SENTENCE_END.finditer(text))]
-    return [Cell(text[a:b].rstrip(), a) for a, b in zip(starts, [*starts[1:], len(text)], strict=True)]
+    return [
+        Cell(text[a:b].rstrip(), start + a) for a, b in zip(starts, [*starts[1:], len(text)], strict=True)
+    ]

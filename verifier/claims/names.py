@@ -4,11 +4,12 @@ from verifier import markdown
 from verifier.text import pattern
 
 TOPIC = "#"  # marks a plain word of a heading, which says less than a name
+MODEL_FAMILY = "(?:Opus|Sonnet|Haiku|Fable)"
 
 _IN_CODE = pattern(r"--[a-z][\w-]+|(?<![\w./~*])/[a-z][\w-]+(?![\w/.])|[A-Za-z_][\w-]*+(?:\.[A-Za-z]\w*+)*+")
 _IN_PROSE = pattern(
     r"(?<![\w/.-])(?:--[a-z][\w-]+|/[a-z][\w-]+(?![\w/.])|[A-Za-z][a-z]++[A-Z]\w*|[A-Za-z]++_\w+"
-    r"|(?:Opus|Sonnet|Haiku|Fable) \d(?:\.\d)?|(?<=\")[a-z]\w+(?=\":))"
+    rf"|{MODEL_FAMILY} \d(?:\.\d)?|(?<=\")[a-z]\w+(?=\":))"
 )
 _WORD = pattern(r"[a-z]{3,}")
 _EVERYWHERE = frozenset({

@@ -2,7 +2,6 @@
 
 import json
 import re
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from urllib.parse import unquote
@@ -70,7 +69,7 @@ def names_below(document: Document, end: int) -> Iterable[str]:
 
 def _blocks_after(blocks: list[Block], end: int) -> Iterator[Block]:
     """With their comments taken out. Text on the lines after an annotation can be part of its block."""
-    index = max(bisect_right(blocks, end, key=lambda block: block.start) - 1, 0)
+    index = max(markdown.index_at(blocks, end), 0)
     for block in (blocks[number] for number in range(index, min(index + _MOST_BLOCKS, len(blocks)))):
         kind, text = block.kind, block.text[:_LONGEST]
         if block.start <= end:

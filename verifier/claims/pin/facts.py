@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from verifier import markdown
 from verifier.claims.compare import shown
 from verifier.claims.model import Statement
-from verifier.claims.names import topics_in
+from verifier.claims.names import MODEL_FAMILY, topics_in
 from verifier.claims.references import enumerations
 from verifier.facts.model import Facts
 from verifier.text import pattern
@@ -15,7 +15,7 @@ Scored = tuple[float, Statement]
 _TOKEN = pattern(r"[\w$/-][\w./\[\]-]*(?<![.\[])")
 _OTHER_COMMAND = pattern(r"(?<!\S)`(?!claude )[a-z]+ [^`]*`")
 _IDENTIFIER = pattern(r"^[-/]-?[a-z]|[A-Za-z][_.\[]\w|.[A-Z]")
-_MODEL = pattern(r"(?:Opus|Sonnet|Haiku|Fable) \d+(?:\.\d+)?")
+_MODEL = pattern(rf"{MODEL_FAMILY} \d+(?:\.\d+)?")
 _VERSION = pattern(r"(?<![\d.])\d+\.\d+\.\d+")
 _NUMBER = pattern(r"(?<![\w.])\d+(?:,\d{3})*(?!\w|\.\d)")
 _ESCAPE_CODE = pattern(r"\bOSC `?(\d+)`?((?:(?:,|,? and|,? or) `?\d+\b`?)*)")

@@ -93,8 +93,8 @@ def _in_prose(document: Document, block: Block, start: int, end: int) -> Spot:
     source, template = document.source, _template(document)
     text = source.text[start:end]
     if block.kind in ("paragraph", "item"):
-        sentences = markdown.sentences(block.text)
-        touching = (one for one in sentences if start - len(one.text) < block.start + one.start < end)
+        sentences = markdown.sentences(block.text, block.start)
+        touching = (one for one in sentences if start - len(one.text) < one.start < end)
         text = " ".join(one.text for one in touching)
     text, headings = markdown.plain(text), " ".join(heading.text for heading in block.headings())
     if block.kind == "item" and document.is_markdown:

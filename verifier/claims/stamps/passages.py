@@ -83,7 +83,7 @@ def _sentences(lines: Lines, index: int) -> Iterator[Passage]:
     start, line = lines[first].start, lines[index]
     text = " ".join(lines[number].text for number in range(first, last + 1))
     lead_in = _lead_in(lines, first)
-    sentences = list(_split(Cell(text, start)))
+    sentences = _split(Cell(text, start))
     if len(sentences) == 1 and last - first == 2 * _REACH and CUE.search(line.text):
         sentences = [line]  # lines that go on and on with no full stop are entries, not one sentence
     for sentence in sentences:
@@ -91,9 +91,8 @@ def _sentences(lines: Lines, index: int) -> Iterator[Passage]:
             yield Passage([*lead_in, sentence])
 
 
-def _split(run: Cell) -> Iterator[Cell]:
-    for sentence in markdown.sentences(_ABBREVIATION.sub(r"\1 ", run.text)):
-        yield Cell(sentence.text, run.start + sentence.start)
+def _split(run: Cell) -> list[Cell]:
+    return markdown.sentences(_ABBREVIATION.sub(r"\1 ", run.text), run.start)
 
 
 def _lead_in(lines: Lines, index: int) -> list[Cell]:

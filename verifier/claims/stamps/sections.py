@@ -1,8 +1,8 @@
 """The part of a file that a stamp vouches for, and what the headings above it say."""
 
-from bisect import bisect_right
 from functools import cached_property
 
+from verifier import markdown
 from verifier.claims.names import names_in, topics_in
 from verifier.claims.stamps.words import NAMES_DOCS, NAMES_PRODUCT, OTHER_PRODUCT
 from verifier.markdown import Block
@@ -29,8 +29,8 @@ class Outline:
 
     def block_at(self, offset: int) -> Block | None:
         blocks = self._document.blocks if self._document.is_markdown else []
-        index = bisect_right(blocks, offset, key=lambda block: block.start)
-        return blocks[index - 1] if index else None
+        index = markdown.index_at(blocks, offset)
+        return blocks[index] if index >= 0 else None
 
     def _headings(self, offset: int) -> list[Block]:
         block = self.block_at(offset)

@@ -119,7 +119,7 @@ def _enumerations(scanned: Scan) -> Iterator[Enumeration]:
         yield from series_in(passage)
     entries = [offset for offset in named if _ENTRY_OPENING.search(text, max(offset - 24, 0), offset)]
     entries += [found.end() for offset in nouns if (found := _LIST_FOLLOWS.match(text, offset))]
-    indexes = {scanned.index_at(offset) for offset in entries} - {-1}
+    indexes = {markdown.index_at(scanned.document.blocks, offset) for offset in entries} - {-1}
     for index in sorted({scanned.list_starts[index] for index in indexes}):
         yield from lists_at(scanned, index)
 

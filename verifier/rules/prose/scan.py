@@ -83,7 +83,7 @@ class Scan:
         ]
 
     def at(self, offset: int) -> Passage | None:
-        block = self.block_at(offset)
+        block = self._block_at(offset)
         if block is None or block.kind == "html":
             return None
         row, run = _run_at(block, offset)
@@ -102,12 +102,8 @@ class Scan:
         column = header.row.index(header.run)
         return self.wording_at(row[column].start for row in header.block.rows[1:] if row[column].text)
 
-    def index_at(self, offset: int) -> int:
-        """The index of the last block that starts by `offset`."""
-        return bisect_right(self.document.blocks, offset, key=lambda block: block.start) - 1
-
-    def block_at(self, offset: int) -> Block | None:
-        index = self.index_at(offset)
+    def _block_at(self, offset: int) -> Block | None:
+        index = markdown.index_at(self.document.blocks, offset)
         return block if index >= 0 and offset < (block := self.document.blocks[index]).end else None
 
     @cached_property
@@ -160,4 +156,4 @@ def _run_at(block: Block, offset: int) -> tuple[tuple[Cell, ...], Cell]:
 def _units(block: Block, run: Cell) -> list[Cell]:
     if block.kind == "code":
         return [Cell(line[0], run.start + line.start()) for line in _LINE.finditer(run.text)]
-    return [Cell(sentence.text, run.start + sentence.start) for sentence in markdown.sentences(run.text)]
+    return markdown.sentences(run.text, run.start)
