@@ -2,7 +2,7 @@
 
 import datetime
 
-from verifier.claims.find import Claim
+from verifier.claims.model import Claim
 from verifier.claims.result import ClaimResult
 from verifier.facts.model import Snapshot
 from verifier.findings import Finding

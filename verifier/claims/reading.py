@@ -43,15 +43,12 @@ class _Entry(Struct, frozen=True, eq=False):
 class _Index:
     """Entries by name, newest first: what came after any moment is then the first so many."""
 
-    def __init__(self) -> None:
-        self.entries: list[_Entry] = []
+    def __init__(self, entries: Iterable[_Entry]) -> None:
+        self.entries = list(entries)
         self._by_name: dict[str, list[int]] = {}
-
-    def extend(self, entries: Iterable[_Entry]) -> None:
-        for entry in entries:
+        for position, entry in enumerate(self.entries):
             for name in entry.names:
-                self._by_name.setdefault(name, []).append(len(self.entries))
-            self.entries.append(entry)
+                self._by_name.setdefault(name, []).append(position)
 
     def naming(self, name: str, count: int) -> list[_Entry]:
         positions = self._by_name.get(name, [])
@@ -83,12 +80,8 @@ class ReadingLists:
 
     @cached_property
     def _changes(self) -> _Index:
-        index, news = (
-            _Index(),
-            (change for change in reversed(self._facts.changes) if not _NO_NEWS.search(change.key)),
-        )
-        index.extend(entry for change in news for entry in self._change(change))
-        return index
+        news = (change for change in reversed(self._facts.changes) if not _NO_NEWS.search(change.key))
+        return _Index(entry for change in news for entry in self._change(change))
 
     def _change(self, change: Change) -> Iterator[_Entry]:
         key, old, new = change.key, change.old, change.new

@@ -41,6 +41,11 @@ class Receipt(Struct, frozen=True, kw_only=True):
     def proof(self) -> Proof:
         return self.claim, self.verified, self.version
 
+    @property
+    def dated(self) -> str:
+        """As an annotation has it: `2026-08-02 v2.1.220`."""
+        return f"{self.verified} v{self.version}" if self.version else self.verified
+
 
 class _Header(Struct):
     format: int

@@ -44,8 +44,7 @@ class Renewal(Struct, frozen=True):
 
     @property
     def edit(self) -> Edit:
-        slot, receipt = self.annotation.slot, self.receipt
-        clause = f"verified {receipt.verified}" + (f" v{receipt.version}" if receipt.version else "")
+        slot, clause = self.annotation.slot, f"verified {self.receipt.dated}"
         return Edit(slot.start, slot.end, clause if slot.end > slot.start else f"; {clause}")
 
 

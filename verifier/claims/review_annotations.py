@@ -29,10 +29,9 @@ class AnnotationReviewer:
 
     def review(self, claim: Annotation | Malformed, limits: Limits) -> Review:
         if isinstance(claim, Malformed):
-            review = Review(
-                kind="fact", identity=claim.text, outcome=Outcome("unknown", claim.problem), limits=limits
-            )
-            return replace(review, alarms=[Alarm("claim-invalid", claim.problem, claim.help)])
+            outcome = Outcome("unknown", claim.problem)
+            alarms = [Alarm("claim-invalid", claim.problem, claim.help)]
+            return Review(kind="fact", identity=claim.text, outcome=outcome, limits=limits, alarms=alarms)
         proof = proof_needed(claim)
         receipts = self._receipts.get(proof[0], [])
         receipt = next((one for one in receipts if one.proof == proof and self._is_ours(one)), None)
@@ -42,10 +41,8 @@ class AnnotationReviewer:
             outcome = self._outcome(claim, day, receipt, receipts)
             alarms = [] if outcome.verdict == "holds" else [Alarm.of(outcome)]
         except InvalidClaim as error:
-            outcome, alarms = (
-                Outcome("unknown", error.problem),
-                [Alarm("claim-invalid", error.problem, error.help)],
-            )
+            outcome = Outcome("unknown", error.problem)
+            alarms = [Alarm("claim-invalid", error.problem, error.help)]
         review = Review(
             kind="quote" if claim.statement.verb == "says" else "fact",
             identity=proof[0],
@@ -116,9 +113,7 @@ class AnnotationReviewer:
         review.releases_behind = None if later is None else len(later)
         if receipt is None or day >= occasion.future:
             review.freshness = "unproven"
-            reason = (
-                "it lies in the future" if day >= occasion.future else self._why_unproven(review, receipts)
-            )
+            reason = "it lies in the future" if day >= occasion.future else self._why_unproven(receipts)
             review.alarms.append(
                 Alarm("claim-unproven", f"nothing proves the date {review.verified}: {reason}", _STAMP)
             )
@@ -134,9 +129,9 @@ class AnnotationReviewer:
                 Alarm("claim-due", f"{ago}; it goes stale after {limits.max_age_days}", _STAMP)
             )
 
-    def _why_unproven(self, review: Review, receipts: list[Receipt]) -> str:
+    def _why_unproven(self, receipts: list[Receipt]) -> str:
         if newest := self._newest(receipts):
-            return f"this claim's receipt is for {newest.verified} v{newest.version}".removesuffix(" vNone")
+            return f"this claim's receipt is for {newest.dated}"
         if receipts:
             return f"its receipt comes from {origin_of(receipts[-1].origin)}, not from {self._origin}"
         return "there is no receipt, so the date was typed or the claim was changed under it"

@@ -61,7 +61,7 @@ def review_claims(
         seen[identity] += 1
         digest = hashlib.sha256(f"{identity}\n{seen[identity]}".encode(errors="replace"))
         results.append(_result(claim, review, digest.hexdigest()[:16]))
-    return results, [finding for claim, review in reviews for finding in findings_of(claim, review)]
+    return results, [finding for claim, review in reviews for finding in _findings(claim, review)]
 
 
 def _result(claim: Claim, review: Review, id: str) -> ClaimResult:
@@ -90,7 +90,7 @@ def _result(claim: Claim, review: Review, id: str) -> ClaimResult:
     )
 
 
-def findings_of(claim: Claim, review: Review) -> list[Finding]:
+def _findings(claim: Claim, review: Review) -> list[Finding]:
     return [
         Finding(
             **asdict(claim.place),

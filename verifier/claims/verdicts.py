@@ -1,6 +1,5 @@
 """What one copy of the docs makes of an annotation."""
 
-from collections.abc import Callable
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -42,9 +41,7 @@ class Verdicts:
     def of(self, statement: Statement, once_held: bool) -> Outcome:
         """Raises InvalidClaim for a key or page that no copy has had. `once_held`: there is a receipt."""
         if statement not in self._known:
-            judge: Callable[[Statement, bool], Outcome] = (
-                self._quote if statement.verb == "says" else self._fact
-            )
+            judge = self._quote if statement.verb == "says" else self._fact
             self._known[statement] = judge(statement, once_held)
         return self._known[statement]
 

@@ -33,15 +33,11 @@ def find_stamps(document: Document, unannotated: Source, candidates: list[int]) 
     source, outline, found = document.source, Outline(document), {}
     for passage, check in _read(document, Lines(unannotated, document.is_markdown), outline, candidates):
         start = passage.offset(check.anchors[0].start)
-        line = source.position(start)[0]
-        if not _is_only_shown(
-            document, outline, passage.offset(check.cue.start())
-        ) and not outline.is_history(start):
-            dates, version = (
-                check.date.readings if check.date else (),
-                check.version.number if check.version else None,
-            )
-            found[line, dates, version] = start, passage, check
+        if _is_only_shown(document, outline, passage.offset(check.cue.start())) or outline.is_history(start):
+            continue
+        dates = check.date.readings if check.date else ()
+        version = check.version.number if check.version else None
+        found[source.position(start)[0], dates, version] = start, passage, check
     names, stamps = cache(outline.names), []
     for (_, dates, version), (start, passage, check) in found.items():
         section = outline.section(start, len(found) == 1)

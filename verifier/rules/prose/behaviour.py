@@ -149,11 +149,8 @@ def _first_argument(passage: Passage, facts: Facts) -> Iterator[Problem]:
     found = _FIRST_ARGUMENT.search(" ".join([*passage.cells[:1], passage.text]).replace("`", ""))
     if not found or not facts.get(key):
         return
-    written, actual, near = (
-        f"${found['index'] or found['after']}",
-        f"${facts.value(key)}",
-        " ".join(passage.near),
-    )
+    written, actual = f"${found['index'] or found['after']}", f"${facts.value(key)}"
+    near = " ".join(passage.near)
     is_in_a_script = _OF_SCRIPTS.search(near) or passage.block.language in ("bash", "sh")
     if written != actual and _OF_SKILLS.search(near) and not is_in_a_script:
         message = f"the first argument is `{actual}`, not `{written}`"

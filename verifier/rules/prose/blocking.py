@@ -60,9 +60,9 @@ _IN_ADVANCE = pattern(r"(?i)\bfrom (?:running|executing)|\bbefore\b|\btool call\
 
 
 def about_blocking(document: Document) -> list[Passage]:
-    scanned = scan(document)
     if "hook" not in document.lowered and "tooluse" not in document.lowered:
         return []
+    scanned = scan(document)
     passages = scanned.sentences(
         ("block", "prevent", "denies", "reject", "cancel", "stops the", "to stop", "to deny"),
         _NEARBY,

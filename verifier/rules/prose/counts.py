@@ -68,7 +68,7 @@ class Count(Struct, frozen=True):
 def wrong_counts(document: Document) -> list[Count]:
     scanned = scan(document)
     passages = scanned.wording_at(
-        offset for offset in scanned.offsets(_PLURALS) if _has_a_number(scanned.document.lowered, offset)
+        offset for offset in scanned.offsets(_PLURALS) if _has_a_number(document.lowered, offset)
     )
     counts = (count for passage in passages for count in _wrong_in(passage))
     return [count for count in counts if count.totality != "no" and context.is_general(count.passage)]

@@ -73,7 +73,7 @@ def defaults(document: Document) -> list[Default]:
     scanned = scan(document)
     names = scanned.words & document.facts.derived(_names_with_defaults)
     passages = scanned.wording_at(scanned.near(scanned.offsets(_CUES), names))
-    read = (_default(passage, stated) for passage in passages for passage, stated in _statements(passage))
+    read = (_default(passage, stated) for found in passages for passage, stated in _statements(found))
     return [default for default in read if default]
 
 

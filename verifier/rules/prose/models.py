@@ -140,9 +140,7 @@ def _is_given_as_current(passage: Passage, model: Model) -> bool:
     is_line_up = is_entry and _CURRENT_MODELS.search(
         next(iter(passage.introductions or passage.headings), "")
     )
-    is_repeated = (
-        passage.run is not passage.row[0] and _MODEL.search(passage.cells[0]) if passage.row else False
-    )
+    is_repeated = passage.row and passage.run is not passage.row[0] and _MODEL.search(passage.cells[0])
     return (
         bool(is_line_up)
         and not is_repeated
@@ -241,8 +239,8 @@ def retired_selections(document: Document) -> list[tuple[Span, ModelFault]]:
     scanned = scan(document)
     return [
         (Span(*found.span(1)), fault)
-        for found in (_SELECTED.finditer(scanned.document.lowered) if scanned.is_guide else ())
-        if scanned.document.lowered.endswith(("--", "/", "anthropic_"), 0, found.start())
+        for found in (_SELECTED.finditer(document.lowered) if scanned.is_guide else ())
+        if document.lowered.endswith(("--", "/", "anthropic_"), 0, found.start())
         and (fault := judge_model(found[1], document.facts))
         and fault.kind in ("retired", "deprecated")
         and (passage := scanned.at(found.start()))

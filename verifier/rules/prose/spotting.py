@@ -112,7 +112,7 @@ def _is_under_its_cli(passage: Passage) -> bool:
 def typed(document: Document) -> Iterator[Mention]:
     """Names beside their noun, as in "the `PreCommit` event" and "the permission mode `ask`"."""
     scanned = scan(document)
-    offsets = [found.start() for found in _BESIDE_A_NOUN.finditer(scanned.document.lowered)]
+    offsets = [found.start() for found in _BESIDE_A_NOUN.finditer(document.lowered)]
     unknown = [offset for offset in offsets if _may_be_a_stranger(document, offset)]
     for passage in scanned.wording_at([*unknown, *scanned.offsets(_NOUN_CUES)]):
         for subject, name, is_certain in _typed_names(passage):
