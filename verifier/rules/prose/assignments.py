@@ -4,15 +4,10 @@ from collections.abc import Iterator
 
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
+from verifier.rules.prose.keys import closed_sets, plain_keys, values_of
 from verifier.rules.prose.mentions import Mention
 from verifier.rules.prose.scan import scan
-from verifier.rules.prose.subjects import (
-    HANDLER_TYPES,
-    closed_sets,
-    is_distinctive,
-    plain_keys,
-    values_of,
-)
+from verifier.rules.prose.subjects import HANDLER_TYPES, is_distinctive
 from verifier.text import pattern
 
 _ASSIGNED = pattern(

@@ -11,10 +11,11 @@ from verifier.repo.document import Document
 from verifier.rules.prose import context
 from verifier.rules.prose.enumerations import name_in
 from verifier.rules.prose.figures import VALUE, Stated
+from verifier.rules.prose.keys import key_of
 from verifier.rules.prose.passages import Passage
 from verifier.rules.prose.phrases import LEFT_OUT
 from verifier.rules.prose.scan import scan
-from verifier.rules.prose.subjects import EVENTS, HANDLER_TYPES, is_distinctive, key_of, nearest_events
+from verifier.rules.prose.subjects import EVENTS, HANDLER_TYPES, is_distinctive, nearest_events
 from verifier.rules.rule import Problem, rule
 from verifier.text import pattern
 

@@ -10,6 +10,7 @@ from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.rules.prose import context
 from verifier.rules.prose.enumerations import name_in
+from verifier.rules.prose.keys import settings_key
 from verifier.rules.prose.nouns import nouns_in
 from verifier.rules.prose.passages import Passage
 from verifier.rules.prose.scan import scan
@@ -24,7 +25,6 @@ from verifier.rules.prose.subjects import (
     SUBJECTS,
     Subject,
     is_distinctive,
-    settings_key,
 )
 from verifier.rules.rule import Problem, rule
 from verifier.text import pattern

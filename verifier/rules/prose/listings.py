@@ -10,19 +10,10 @@ from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.rules.prose import context
 from verifier.rules.prose.enumerations import Enumeration, lists_at, series_in
+from verifier.rules.prose.keys import closed_sets, plain_keys, values_of
 from verifier.rules.prose.nouns import Noun, nouns_in
 from verifier.rules.prose.scan import Scan, scan
-from verifier.rules.prose.subjects import (
-    EVENTS,
-    HANDLER_TYPES,
-    SEQUENCES,
-    SUBJECTS,
-    Subject,
-    closed_sets,
-    is_distinctive,
-    plain_keys,
-    values_of,
-)
+from verifier.rules.prose.subjects import EVENTS, HANDLER_TYPES, SEQUENCES, SUBJECTS, Subject, is_distinctive
 from verifier.text import pattern
 
 Extent = Literal["some", "implied", "all"]

@@ -9,6 +9,7 @@ from verifier.repo.document import Document, suffix_of
 from verifier.repo.source import Span
 from verifier.repo.tree import Tree
 from verifier.rules.prose import context
+from verifier.rules.prose.keys import settings_key
 from verifier.rules.prose.passages import Passage
 from verifier.rules.prose.subjects import (
     AGENT_FIELDS,
@@ -23,7 +24,6 @@ from verifier.rules.prose.subjects import (
     VARIABLES,
     Subject,
     is_distinctive,
-    settings_key,
 )
 from verifier.text import pattern
 

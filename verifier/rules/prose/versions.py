@@ -8,9 +8,9 @@ from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.rules.prose import context
 from verifier.rules.prose.enumerations import name_in
+from verifier.rules.prose.keys import settings_key
 from verifier.rules.prose.passages import Passage
 from verifier.rules.prose.scan import scan
-from verifier.rules.prose.subjects import settings_key
 from verifier.rules.rule import Problem, rule
 from verifier.text import pattern, version_key
 
