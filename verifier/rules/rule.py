@@ -10,6 +10,7 @@ from verifier.findings import Fix, Severity
 from verifier.repo.document import Document
 from verifier.repo.nodes import Node
 from verifier.repo.source import Source, Span
+from verifier.text import version_key
 
 Subject = TypeVar("Subject")
 Files = dict[str, str]
@@ -69,3 +70,8 @@ def rule(
 ) -> Callable[[Check[Subject]], Rule]:
     """`on` lists the parts of a document to judge. It runs once a document, however many rules share it."""
     return lambda check: Rule(id, severity, check.__doc__ or "", on, check, bad, good, target)
+
+
+def is_after_target(version: str | None, document: Document) -> bool:
+    """Whether a release came after the one given as `--target`. False where either is unknown."""
+    return bool(version and document.target and version_key(version) > version_key(document.target))

@@ -9,8 +9,8 @@ from verifier.repo.source import Span
 from verifier.rules.components import examples
 from verifier.rules.components.part import as_boolean, folded, strings_in, with_article
 from verifier.rules.components.schema import RUNS_COMMANDS, Field, fields, outcome
-from verifier.rules.rule import Problem, rule
-from verifier.text import closest, listed, shortened, version_key
+from verifier.rules.rule import Problem, is_after_target, rule
+from verifier.text import closest, listed, shortened
 
 _NOT_APPLIED = "Claude Code does not apply it"
 _ONLY_IGNORED = ("metadata", "experimental")  # a wrong type elsewhere stops a plugin
@@ -114,11 +114,11 @@ def targeted_fields(document: Document) -> list[Field]:
 )
 def too_new(field: Field, facts: Facts) -> Iterator[Problem]:
     """A field or value that the `--target` version of Claude Code does not have yet."""
-    target = field.part.document.target or ""
+    document = field.part.document
     for at, what, key in _dated(field, facts):
         since = facts.get(key)
-        if since and version_key(since.value) > version_key(target):
-            message = f"{what} needs Claude Code {since.value}, and the target is {target}"
+        if since and is_after_target(since.value, document):
+            message = f"{what} needs Claude Code {since.value}, and the target is {document.target}"
             advice = f"do without it, or raise the target to {since.value}"
             # A changelog may have announced only one use of a name.
             yield field.part.problem(at, message, advice, key, is_sure="changelog" not in since.url)

@@ -10,8 +10,7 @@ from verifier.repo.source import Span
 from verifier.rules.hooks.examples import project, when
 from verifier.rules.hooks.matcher import read_matcher
 from verifier.rules.hooks.subjects import Group, events, groups, handlers
-from verifier.rules.rule import Problem, rule
-from verifier.text import version_key
+from verifier.rules.rule import Problem, is_after_target, rule
 
 
 def _targeted(document: Document) -> list[Document]:
@@ -19,10 +18,10 @@ def _targeted(document: Document) -> list[Document]:
 
 
 def _came_later(document: Document, *names: str) -> tuple[str, str] | None:
-    """The first of the names' `since` keys whose version is after the target, and that version."""
+    """The `since` key and the version of the first name that has one, if that is after the target."""
     for key in (f"since.{name}" for name in names):
         if version := document.facts.value(key):
-            return (key, version) if version_key(version) > version_key(document.target or "") else None
+            return (key, version) if is_after_target(version, document) else None
     return None
 
 

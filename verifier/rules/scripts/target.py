@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
-from verifier.rules.rule import Problem, rule
+from verifier.rules.rule import Problem, is_after_target, rule
 from verifier.rules.scripts import output_shape as shape
 from verifier.rules.scripts.examples import printing
 from verifier.rules.scripts.hook import Hook
 from verifier.rules.scripts.subjects import hooks
-from verifier.text import version_key
 
 
 @rule(
@@ -37,7 +36,7 @@ def too_new(hook: Hook, facts: Facts) -> Iterator[Problem]:
     ]
     for name, at, effect in {use[0]: use for use in reversed(used)}.values():
         version = facts.value(f"since.{name}")
-        if version and version_key(version) > version_key(target):
+        if is_after_target(version, hook.document):
             message = f"`{name}` came in {version}, and Claude Code {target} {effect}"
             yield hook.problem(
                 at, name, message, f"do without it, or raise the target to {version}", f"since.{name}"

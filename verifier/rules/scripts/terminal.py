@@ -7,13 +7,13 @@ from verifier.repo.document import Document
 from verifier.repo.source import Source, Span
 from verifier.repo.tree import Tree
 from verifier.rules import observed
-from verifier.rules.rule import Problem, rule
+from verifier.rules.rule import Problem, is_after_target, rule
 from verifier.rules.scripts import may_be_job
 from verifier.rules.scripts.examples import inline, printing
 from verifier.rules.scripts.hook import Hook
 from verifier.rules.scripts.model import Write, is_known, options
 from verifier.rules.scripts.subjects import hooks
-from verifier.text import listed, pattern, version_key
+from verifier.text import listed, pattern
 
 _FIELD = "terminalSequence"
 _ALLOWLIST = "hooks.terminal_sequence.allowlist"
@@ -46,8 +46,7 @@ def no_terminal(hook: Hook, facts: Facts) -> Iterator[Problem]:
     Hooks run without a terminal. Claude Code emits a sequence for them if they return it as
     `terminalSequence`. A script that does that too, and keeps `/dev/tty` for old versions, is left alone.
     """
-    target = hook.document.target
-    is_old = target is not None and version_key(target) < version_key(observed.HOOKS_DETACHED_IN)
+    is_old = is_after_target(observed.HOOKS_DETACHED_IN, hook.document)
     if is_old or not facts.names(_ALLOWLIST) or _sequences(hook):
         return
     help = f"print JSON with the sequence in `{_FIELD}`, or with text in `systemMessage`"

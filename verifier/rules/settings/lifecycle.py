@@ -3,17 +3,16 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
-from verifier.rules.rule import Problem
+from verifier.rules.rule import Problem, is_after_target
 from verifier.rules.settings.entries import Entry, holder
-from verifier.text import version_key
 
 
 def removal(prefix: str, entry: Entry, facts: Facts) -> Iterator[Problem]:
     """`prefix` is that of the name's facts."""
     if facts.value(f"{prefix}.status") != "removed":
         return
-    version, target = facts.value(f"{prefix}.removed_in"), entry.settings.document.target
-    if version and target and version_key(target) < version_key(version):
+    version = facts.value(f"{prefix}.removed_in")
+    if is_after_target(version, entry.settings.document):
         return
     replacement = facts.value(f"{prefix}.replacement")
     yield Problem(
@@ -28,8 +27,7 @@ def deprecation(prefix: str, entry: Entry, facts: Facts) -> Iterator[Problem]:
     if facts.value(f"{prefix}.status") != "deprecated":
         return
     replacement = facts.value(f"{prefix}.replacement")
-    since, target = facts.value(f"since.{replacement}"), entry.settings.document.target
-    if since and target and version_key(target) < version_key(since):
+    if is_after_target(facts.value(f"since.{replacement}"), entry.settings.document):
         return
     message, cited = f"`{entry.name}` is deprecated", f"{prefix}.status"
     if entry.node.value is not None and entry.said("default") == entry.node.value:

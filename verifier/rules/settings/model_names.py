@@ -9,10 +9,10 @@ from verifier.repo.document import Document
 from verifier.repo.nodes import Node
 from verifier.repo.tree import joined
 from verifier.rules.models import FaultKind, bare_name, is_model_name, judge_model
-from verifier.rules.rule import Problem, rule
+from verifier.rules.rule import Problem, is_after_target, rule
 from verifier.rules.settings import may_hold_settings
 from verifier.rules.settings.entries import Entry, known_entries, project
-from verifier.text import listed, pattern, shortened, version_key
+from verifier.text import listed, pattern, shortened
 
 _CHOOSING_KEYS = frozenset({"model", "advisorModel"})
 _LISTING_KEYS = frozenset({"availableModels.*", "fallbackModel.*"})
@@ -204,7 +204,7 @@ def too_new(name: ModelName, facts: Facts) -> Iterator[Problem]:
         return
     family = [known for known in facts.names("models.ids") if f"-{text}-" in known]
     model = facts.value(f"models.id.{family[0] if len(family) == 1 else text}.name")
-    if (since := facts.value(f"since.{model}")) and version_key(target) < version_key(since):
+    if is_after_target(since := facts.value(f"since.{model}"), name.document):
         message = f"{model} needs Claude Code {since}, so {target} cannot use `{name.text}`"
         yield Problem(
             name.node, message, f"raise the target to {since}, or name an older model", f"since.{model}"

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.repo.nodes import Node
 from verifier.repo.source import Span
-from verifier.rules.rule import Problem, rule
+from verifier.rules.rule import Problem, is_after_target, rule
 from verifier.rules.settings.entries import Entry, known_entries, project
-from verifier.text import version_key
 
 _FILES = {
     "user": "`~/.claude/settings.json`",
@@ -33,28 +32,23 @@ def ignored_in_scope(entry: Entry, facts: Facts) -> Iterator[Problem]:
     keys only from user or managed settings. It gives no warning. In a nested folder
     or an example this is a warning, since the file may be meant to be copied elsewhere.
     """
-    scope = entry.settings.scope
+    scope, document = entry.settings.scope, entry.settings.document
     if scope not in _FILES or any(_key_is_ignored(above) for above in entry.ancestors()):
         return
     if of_value := _scope_of_value(entry, facts):
         cited, read_from = of_value
         narrowed_in = entry.said("value_scopes_since", {}).get(entry.node.value)
-        if scope not in read_from and _target_has(narrowed_in, entry):
-            value = entry.settings.document.text[entry.node.start : entry.node.end]
+        if scope not in read_from and not is_after_target(narrowed_in, document):
+            value = document.text[entry.node.start : entry.node.end]
             yield _ignored(entry, entry.node, f"`{value}` for `{entry.label}`", read_from, cited)
     elif _key_is_ignored(entry):
         cited = f"settings.{entry.key}.scope"
         yield _ignored(entry, entry.node.name_span, entry.subject, entry.said("scope"), cited)
     turns_on = entry.key == "env.*" and str(entry.node.value).lower() not in _STILL_HONOURED
-    if turns_on and _target_has(facts.value("env.ignored_since"), entry):
+    if turns_on and not is_after_target(facts.value("env.ignored_since"), document):
         ignoring = facts.names(cited := f"env.{entry.name}.ignored_in")
         if scope in ignoring and (read_from := [file for file in _FILES if file not in ignoring]):
             yield _ignored(entry, entry.node.name_span, f"`{entry.name}`", read_from, cited)
-
-
-def _target_has(release: str | None, entry: Entry) -> bool:
-    target = entry.settings.document.target
-    return not (release and target and version_key(target) < version_key(release))
 
 
 def _key_is_ignored(entry: Entry) -> bool:

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.repo.nodes import Node
 from verifier.repo.source import Span
-from verifier.rules.rule import Problem, rule
+from verifier.rules.rule import Problem, is_after_target, rule
 from verifier.rules.settings.entries import Entry, known_entries, project
-from verifier.text import version_key
 
 
 def _too_new(name: str, entry: Entry, facts: Facts) -> str | None:
     """The version that introduced `name`, if that is after the target."""
-    since, target = facts.value(f"since.{name}"), entry.settings.document.target
-    return since if since and target and version_key(target) < version_key(since) else None
+    since: str | None = facts.value(f"since.{name}")
+    return since if is_after_target(since, entry.settings.document) else None
 
 
 def _names(entry: Entry, facts: Facts) -> Iterator[tuple[str, Span | Node]]:
@@ -23,9 +22,8 @@ def _names(entry: Entry, facts: Facts) -> Iterator[tuple[str, Span | Node]]:
         yield entry.name if entry.key == "env.*" else entry.label, entry.node.name_span
     if entry.key == "permissions.defaultMode" and text in facts.names("permissions.modes"):
         yield text, entry.node
-    if entry.key.startswith("permissions.") and (tool := text.partition("(")[0]) in facts.names(
-        "tools.names"
-    ):
+    tool = text.partition("(")[0]
+    if entry.key.startswith("permissions.") and tool in facts.names("tools.names"):
         yield tool, entry.node
 
 
