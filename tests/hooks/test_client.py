@@ -7,7 +7,8 @@ from tests.corpus import needs_corpus
 from tests.hooks.judging import client, hook_findings
 from verifier.rules import observed
 from verifier.rules.hooks.examples import command, project, when
-from verifier.rules.hooks.matcher import read_matcher, tool_aliases
+from verifier.rules.hooks.matcher import read_matcher
+from verifier.rules.tool_names import tool_aliases
 
 pytestmark = needs_corpus
 MATCHERS, IFS, FAULTS = client("matchers"), client("ifs"), client("faults")

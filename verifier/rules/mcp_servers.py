@@ -8,11 +8,11 @@ from verifier.repo.document import Document
 from verifier.repo.json_nodes import parse_json
 from verifier.repo.nodes import Node
 from verifier.repo.tree import Tree, joined
+from verifier.rules.tool_names import in_tool_name, server_in_tool_names
 from verifier.text import closest, pattern
 
 _SERVER_IN_TOOL_NAME = pattern(r"mcp__([\w-]{1,100}?)(?=__|$)")
 _MOST_SERVERS = 100
-_NOT_IN_TOOL_NAMES = pattern(r"[^A-Za-z0-9_-]")
 
 
 class Bundle(Struct, frozen=True):
@@ -43,16 +43,9 @@ def _bundle(tree: Tree, base: str, is_plugin: bool) -> Bundle:
     return Bundle(manifest.string_at("name") or "", tuple(servers))
 
 
-def in_tool_name(server: str) -> str:
-    return _NOT_IN_TOOL_NAMES.sub("_", server)
-
-
 def misnamed(text: str, bundle: Bundle) -> Iterator[tuple[str, str]]:
     """Each server prefix in `text` that is meant for one of the bundle's servers, and the real one."""
-    real = {
-        in_tool_name(server): in_tool_name(f"plugin_{bundle.plugin}_{server}" if bundle.plugin else server)
-        for server in bundle.servers
-    }
+    real = {in_tool_name(server): server_in_tool_names(server, bundle.plugin) for server in bundle.servers}
     written = _SERVER_IN_TOOL_NAME.findall(text)[:_MOST_SERVERS]
     for name in dict.fromkeys(written):
         meant = real.get(closest(name, real, cutoff=1) or "") or closest(name, real.values(), cutoff=1)

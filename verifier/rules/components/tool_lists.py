@@ -14,10 +14,10 @@ from verifier.rules.components.definitions import definitions
 from verifier.rules.components.part import Part, folded, span_of, strings_in
 from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
 from verifier.rules.rule import Problem, rule
-from verifier.text import closest, pattern, shortened
+from verifier.rules.tool_names import server_in_tool_names
+from verifier.text import closest, shortened
 
 _FIELDS = {"agents": ("tools", "disallowedTools"), "skills": ("allowed-tools", "disallowed-tools")}
-_NOT_IN_TOOL_NAMES = pattern(r"[^A-Za-z0-9_-]")
 _SPAWNERS = ("Agent", "Task")
 _EVERYTHING = frozenset({"all", "inherit", "any", "default"})
 
@@ -209,7 +209,7 @@ def _of_mcp(tools: ToolList, parsed: PermissionRule, server: str) -> Fault | Non
     if plugin is None or server not in mcp_server_names(plugin, tree):
         return None
     owner = plugin_name(plugin, tree)
-    scoped = _NOT_IN_TOOL_NAMES.sub("_", f"plugin_{owner}_{server}")
+    scoped = server_in_tool_names(server, owner)
     if not owner or any(scoped in entry.written for entry in tools.entries):
         return None
     message = f"the tools of this plugin's server `{server}` carry the plugin's name, so {tools.effect}"

@@ -5,9 +5,9 @@ from msgspec import Struct
 from verifier.facts.model import Facts
 from verifier.findings import Severity
 from verifier.rules import observed
-from verifier.rules.hooks.matcher import tool_aliases
 from verifier.rules.hooks.wording import code
 from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
+from verifier.rules.tool_names import tool_aliases
 from verifier.text import closest, pattern
 
 _LONGEST = 20_000  # characters that patterns are tried on

@@ -8,15 +8,15 @@ from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.nodes import Node
 from verifier.rules import observed
-from verifier.rules.former_tools import is_former_tool
 from verifier.rules.hooks import edits
 from verifier.rules.hooks.condition import Fault, condition_fault, evaluates_if, joined_rules
 from verifier.rules.hooks.examples import command, project, when
-from verifier.rules.hooks.matcher import read_matcher, tool_aliases
+from verifier.rules.hooks.matcher import read_matcher
 from verifier.rules.hooks.subjects import Group, Handler, groups, handlers, handlers_of
 from verifier.rules.hooks.wording import code, is_placeholder
 from verifier.rules.permission_syntax import PermissionRule, parse_rule
 from verifier.rules.rule import Problem, rule
+from verifier.rules.tool_names import is_former_tool, tool_aliases
 from verifier.text import listed
 
 

@@ -70,8 +70,3 @@ def _regex(text: str) -> Matcher:
         is_limit = "too " in str(error).lower()  # of this engine, not of the language
         return Matcher(text, "unchecked" if is_limit else "invalid", parts, str(error).lower())
     return Matcher(text, "unchecked" if patterns.may_run_long(text) else "regex", parts)
-
-
-def tool_aliases(facts: Facts) -> dict[str, str]:
-    """From old names to new."""
-    return {**observed.TOOL_ALIASES, **facts.value("tools.aliases", {})}

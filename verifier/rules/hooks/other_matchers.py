@@ -2,10 +2,10 @@
 
 from verifier.repo.tree import joined
 from verifier.rules.hooks.diagnosis import Case, Mistakes
-from verifier.rules.hooks.matcher import tool_aliases
 from verifier.rules.hooks.mcp_names import bundle_of
 from verifier.rules.hooks.subjects import events
 from verifier.rules.hooks.wording import code
+from verifier.rules.tool_names import tool_aliases
 from verifier.text import closest, listed, pattern
 
 _NOT_LITERAL = pattern(r"[*?^$\\()\[\]{}]|, ?\.?\w+\.?|^\s|\s$")

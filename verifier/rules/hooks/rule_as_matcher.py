@@ -4,10 +4,11 @@ from verifier.findings import Fix
 from verifier.rules.hooks import edits
 from verifier.rules.hooks.condition import condition_fault, evaluates_if
 from verifier.rules.hooks.diagnosis import Case, Mistake
-from verifier.rules.hooks.matcher import read_matcher, tool_aliases
+from verifier.rules.hooks.matcher import read_matcher
 from verifier.rules.hooks.subjects import handlers_of
 from verifier.rules.hooks.wording import code
 from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
+from verifier.rules.tool_names import tool_aliases
 from verifier.text import closest, listed
 
 

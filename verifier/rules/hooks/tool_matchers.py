@@ -1,11 +1,10 @@
 """Mistakes in a matcher that is tested against a tool's name."""
 
 from verifier.findings import Severity
-from verifier.rules.former_tools import is_former_tool
 from verifier.rules.hooks import patterns
 from verifier.rules.hooks.diagnosis import Case, Mistake, Mistakes
-from verifier.rules.hooks.matcher import tool_aliases
 from verifier.rules.hooks.wording import code
+from verifier.rules.tool_names import is_former_tool, tool_aliases
 from verifier.text import closest, listed, pattern
 
 _WORD = pattern(r"[\w-]+")

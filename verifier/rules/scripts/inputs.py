@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from verifier.facts.model import Facts
 from verifier.rules import observed
-from verifier.rules.hooks.matcher import read_matcher, tool_aliases
+from verifier.rules.hooks.matcher import read_matcher
 from verifier.rules.rule import Problem, rule
 from verifier.rules.scripts.examples import script
 from verifier.rules.scripts.hook import Hook
 from verifier.rules.scripts.model import Comparison, Path
 from verifier.rules.scripts.subjects import OTHER_AGENT, hooks
+from verifier.rules.tool_names import tool_aliases
 from verifier.text import closest, listed, pattern
 
 # What people write for a field, where spelling does not lead to it.

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from verifier.facts.model import Facts
 from verifier.findings import Severity
-from verifier.rules.former_tools import is_former_tool
-from verifier.rules.mcp_servers import in_tool_name
 from verifier.rules.permission_syntax import LONGEST_JUDGED, PermissionRule, parse_rule, split_rules
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.permissions import Permission, permissions, rules
+from verifier.rules.tool_names import in_tool_name, is_former_tool
 from verifier.text import closest, listed, pattern, shortened
 
 _MCP_LOOKALIKE = pattern(r"(?i)mcp(?:[_:.-]|$)")

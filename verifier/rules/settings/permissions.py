@@ -5,11 +5,11 @@ from msgspec import Struct
 from verifier.findings import Fix
 from verifier.repo.document import Document
 from verifier.repo.nodes import Node
-from verifier.rules.hooks.matcher import tool_aliases
 from verifier.rules.permission_syntax import PermissionRule, parse_rule
 from verifier.rules.rule import Files
 from verifier.rules.settings.entries import project, rewriting
 from verifier.rules.settings.recognise import RULE_LISTS, Settings, settings_in
+from verifier.rules.tool_names import tool_aliases
 from verifier.text import pattern, shortened
 
 _NO_RULE = pattern(r"\s*(?://|#|/\*|[-=_]{2}|<|\{\{|\.\.\.|…)")  # a comment, a divider or a placeholder
