@@ -18,11 +18,6 @@ def _looks_like_milliseconds(seconds: float) -> bool:
     return seconds >= 1000 and seconds % 1000 == 0
 
 
-def _is_set(handler: Handler, name: str) -> bool:
-    node = handler.node.get(name)
-    return node is not None and node.value is True
-
-
 @rule(
     "hook-timeout-milliseconds",
     "warning",
@@ -58,7 +53,7 @@ def timeout_capped(handler: Handler, facts: Facts) -> Iterator[Problem]:
     """
     key, seconds = f"hooks.event.{handler.event}.longest_timeout", _seconds(handler)
     longest = facts.value(key)
-    if not longest or _looks_like_milliseconds(seconds) or _is_set(handler, "async"):
+    if not longest or _looks_like_milliseconds(seconds) or handler.sets("async"):
         return
     help = "start longer work as a detached process"
     budget = facts.value(f"hooks.event.{handler.event}.timeout")
@@ -89,7 +84,7 @@ def once_ignored(handler: Handler, facts: Facts) -> Iterator[Problem]:
     config = handler.config
     may_be_skill = config.home == "skill" or (config.is_yaml and config.home == "unknown")
     is_documented = "once" in facts.names(f"hooks.handler.{handler.type}.fields")
-    if is_documented and _is_set(handler, "once") and not may_be_skill and config.level != "handler":
+    if is_documented and handler.sets("once") and not may_be_skill and config.level != "handler":
         message = "`once` works only in a skill's front matter, so this hook runs every time"
         help = "remove it, or have the command keep a marker file for the session"
         yield Problem(handler.node.members["once"].name_span, message, help, "hook-once")

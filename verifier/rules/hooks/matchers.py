@@ -59,9 +59,8 @@ def _diagnose(case: Case) -> Mistakes:
 
 
 def _ignored(case: Case) -> Mistakes:
-    config, event = case.group.config, case.group.event
-    # In an agent's front matter, Stop becomes SubagentStop, which has a matcher.
-    if not (event == "Stop" and config.is_yaml and config.home != "skill"):
+    event = case.group.event
+    if not case.group.may_be_subagent_stop:  # which has a matcher
         message = f"`{event}` ignores matchers, so the hook fires every time"
         help = "remove the matcher, and make the test in the command"
         yield case.mistake("ignored", message, help, f"hooks.matcher.{event}.on")

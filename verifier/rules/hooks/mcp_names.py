@@ -15,8 +15,7 @@ _FULL_TOOL_NAME = pattern(r"mcp__[\w-]{1,100}?__([\w-]{1,100})")
 
 
 def bundle_of(config: Config) -> Bundle:
-    is_loaded = not config.is_example and config.home != "unknown"
-    return bundle_around(config.document) if is_loaded else Bundle()
+    return bundle_around(config.document) if config.is_loaded else Bundle()
 
 
 @rule(

@@ -31,15 +31,13 @@ def _is_exec_form(handler: Handler) -> bool:
 
 
 def _words(handler: Handler) -> list[Node]:
-    """The strings that a command handler runs."""
-    nodes = [handler.node.get("command"), *(handler.node.get("args") or handler.node).items]
-    return [node for node in nodes if node and node.string and handler.type == "command"]
+    return handler.words if handler.type == "command" else []
 
 
 def _is_outside_plugin(handler: Handler) -> bool:
     config = handler.config
     is_projects = config.document.role.scope in ("project", "local", "user", "managed")
-    return not config.is_example and config.home != "unknown" and is_projects
+    return config.is_loaded and is_projects
 
 
 @rule(

@@ -39,17 +39,17 @@ def is_event_map(node: Node, facts: Facts) -> bool:
     return False
 
 
-def has_nested_groups(node: Node, facts: Facts) -> bool:
-    """Claude Code's three levels, under names that may all be wrong."""
+def is_hooks_value(node: Node, facts: Facts) -> bool:
+    """A map of events, or Claude Code's three levels under names that may all be wrong."""
     groups = (group for member in node.members.values() for group in member.items)
-    return any(_handlers_of(group, facts) for group in groups)
+    return is_event_map(node, facts) or any(_has_handlers(group, facts) for group in groups)
 
 
 def is_group(node: Node, context: str, facts: Facts) -> bool:
     """A matcher group that is shown without its event. `context` is the words that introduce it."""
     if "matcher" not in node.members:
-        return len(node.members) == 1 and _handlers_of(node, facts)
-    if _handlers_of(node, facts) or is_handler(node, facts):
+        return len(node.members) == 1 and _has_handlers(node, facts)
+    if _has_handlers(node, facts) or is_handler(node, facts):
         return True
     handlers = (node.get("hooks") or node).items or [node]
     is_runnable = any(each.string_at("type") or each.string_at("command") for each in handlers)
@@ -87,7 +87,7 @@ def is_handler(node: Node, facts: Facts) -> bool:
     return node.string_at("type") in facts.names("hooks.handler_types")
 
 
-def _handlers_of(group: Node, facts: Facts) -> bool:
+def _has_handlers(group: Node, facts: Facts) -> bool:
     handlers = group.get("hooks")
     return handlers is not None and any(is_handler(handler, facts) for handler in handlers.items)
 

@@ -8,7 +8,16 @@ from verifier.repo.nodes import Node
 from verifier.rules import observed
 from verifier.rules.hooks import edits
 from verifier.rules.hooks.examples import command, hook, project, settings
-from verifier.rules.hooks.subjects import Config, Event, Group, configs, events, groups, is_elided
+from verifier.rules.hooks.subjects import (
+    HANDLER_MARKS,
+    Config,
+    Event,
+    Group,
+    configs,
+    events,
+    groups,
+    is_elided,
+)
 from verifier.rules.hooks.wording import code, is_abridged, is_placeholder, outcome
 from verifier.rules.rule import Problem, rule
 from verifier.rules.wording import article
@@ -49,8 +58,7 @@ def event_outside_hooks(event: Event, facts: Facts) -> Iterator[Problem]:
     Settings files and a plugin's `hooks/hooks.json` both need the `hooks` object around their events.
     """
     config = event.config
-    is_whole_file = config.home != "unknown" and not config.is_example
-    if config.level == "stray events" and (is_whole_file or "hooks" in config.node.members):
+    if config.level == "stray events" and (config.is_loaded or "hooks" in config.node.members):
         lost = "its hooks never run"
         if event.name == observed.GUARD_EVENT:
             lost = outcome(config, "event outside hooks", lost)
@@ -136,9 +144,7 @@ def group_shape(group: Group, facts: Facts) -> Iterator[Problem]:
         return Problem(at.key or at, f"{what}, so {lost}", help, "hook-levels", fix=fix)
 
     if group.is_flat:
-        first = next(
-            node.members[name] for name in ("type", "command", "prompt", "url") if name in node.members
-        )
+        first = next(node.members[name] for name in HANDLER_MARKS if name in node.members)
         kind = node.string_at("type") or ("command" if "command" in node.members else "")
         is_known = kind in facts.names("hooks.handler_types")
         fix = edits.waking(config, edits.nested(group, kind)) if is_known else None

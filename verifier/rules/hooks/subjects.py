@@ -21,6 +21,7 @@ from verifier.text import pattern
 Home = Literal["settings", "plugin", "skill", "agent", "unknown"]
 Level = Literal["events", "stray events", "group", "handler"]
 
+HANDLER_MARKS = ("type", "command", "prompt", "url")  # fields by which a handler is told from a group
 _HOMES: dict[str, Home] = {
     "settings": "settings",
     "plugin-hooks": "plugin",
@@ -44,6 +45,11 @@ class Config(Struct, frozen=True, eq=False):
     is_yaml: bool = False
     owner: Node | None = None  # the settings that hold it
 
+    @property
+    def is_loaded(self) -> bool:
+        """Claude Code reads it where it lies: it is no example, and no template."""
+        return not self.is_example and self.home != "unknown"
+
 
 class Event(Struct, frozen=True, eq=False):
     config: Config
@@ -61,12 +67,15 @@ class Group(Struct, frozen=True, eq=False):
         return self.node.get("matcher")
 
     @property
+    def may_be_subagent_stop(self) -> bool:
+        """In a subagent's front matter, `Stop` stands for `SubagentStop`."""
+        return self.event == "Stop" and self.config.is_yaml and self.config.home != "skill"
+
+    @property
     def is_flat(self) -> bool:
         """A handler's fields stand on the group itself, which is a mistake."""
         members = self.node.members
-        return "hooks" not in members and any(
-            name in members for name in ("type", "command", "prompt", "url")
-        )
+        return "hooks" not in members and any(name in members for name in HANDLER_MARKS)
 
 
 class Handler(Struct, frozen=True, eq=False):
@@ -88,6 +97,17 @@ class Handler(Struct, frozen=True, eq=False):
     @property
     def type(self) -> str | None:
         return self.node.string_at("type")
+
+    @property
+    def words(self) -> list[Node]:
+        """The strings that it runs: its `command`, and then its `args`."""
+        command, arguments = self.node.get("command"), self.node.get("args")
+        return [node for node in (command, *(arguments.items if arguments else ())) if node and node.string]
+
+    def sets(self, field: str) -> bool:
+        """Whether it turns `field` on."""
+        node = self.node.get(field)
+        return node is not None and node.value is True
 
 
 def is_elided(node: Node) -> bool:
@@ -189,7 +209,7 @@ def _by_content(node: Node, context: str, facts: Facts, taken: set[Node]) -> Ite
     """`context` gathers the words that say whose hooks they are; `taken` the nodes that need no search."""
     hooks = node.get("hooks")
     found: list[tuple[Node, Level]] = []
-    if hooks and (recognise.is_event_map(hooks, facts) or recognise.has_nested_groups(hooks, facts)):
+    if hooks and recognise.is_hooks_value(hooks, facts):
         found.append((hooks, "events"))
     if recognise.is_event_map(node, facts):
         found.append((node, "stray events"))
@@ -231,9 +251,7 @@ def _yaml_hooks(document: Document, root: Node | None, introduction: str, is_hom
     hooks = root.get("hooks") if root else None
     if root is None or hooks is None or not hooks.value:
         return None
-    is_ours = recognise.is_event_map(hooks, document.facts) or recognise.has_nested_groups(
-        hooks, document.facts
-    )
+    is_ours = recognise.is_hooks_value(hooks, document.facts)
     context = f"{document.path} {introduction}"
     if is_home and document.role.scope != "unknown":
         return hooks

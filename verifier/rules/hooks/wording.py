@@ -20,8 +20,7 @@ def code(text: str) -> str:
 
 def is_placeholder(config: Config, text: str | None) -> bool:
     """Whether it is for the reader to fill in. A file that Claude Code loads has no such thing."""
-    is_template = config.is_example or config.home == "unknown"
-    return is_template and text is not None and bool(_PLACEHOLDER.search(text[:200]))
+    return not config.is_loaded and text is not None and bool(_PLACEHOLDER.search(text[:200]))
 
 
 def is_abridged(config: Config, node: Node) -> bool:
@@ -41,7 +40,7 @@ def outcome(config: Config, fault: observed.Fault, otherwise: str) -> str:
     role = config.document.role
     if config.is_yaml or role.scope == "managed":
         return otherwise
-    if config.is_example or config.home == "unknown":
+    if not config.is_loaded:
         lost = observed.consequence(fault, "settings")
         return f"{otherwise}; copied into settings, {lost}" if lost else otherwise
     lost = observed.consequence(fault, role.kind)

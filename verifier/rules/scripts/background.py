@@ -16,9 +16,7 @@ def _refuses(each: Command) -> bool:
     document = each.handler.config.document
     paths = filter(None, map(each.file_of, each.script.runs))
     texts = [script.text for script in filter(None, map(document.tree.source, paths))]
-    node = each.handler.node
-    words = [node.get("command"), *(node.get("args") or node).items]
-    return any(map(_REFUSAL.search, [*(word.string or "" for word in words if word), *texts]))
+    return any(map(_REFUSAL.search, [*(word.value for word in each.handler.words), *texts]))
 
 
 @rule(
@@ -36,7 +34,6 @@ def async_guard(each: Command, facts: Facts) -> Iterator[Problem]:
     handler = each.handler
     fields = facts.names(f"hooks.event.{handler.event}.output_fields")
     can_refuse = facts.value(f"hooks.event.{handler.event}.can_block") or "decision" in fields
-    switched_on = {name for name, node in handler.node.members.items() if node.value is True}
-    if can_refuse and "async" in switched_on and "asyncRewake" not in switched_on and _refuses(each):
+    if can_refuse and handler.sets("async") and not handler.sets("asyncRewake") and _refuses(each):
         message = f"this hook refuses, but `async` lets `{handler.event}` go ahead without waiting for it"
         yield Problem(handler.node.members["async"].name_span, message, "remove `async`", "hook-async")

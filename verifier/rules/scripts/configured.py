@@ -31,9 +31,7 @@ class Command(Struct, frozen=True, eq=False):
         """The folder of the project or plugin whose hook this is; None for an example or a template."""
         config = self.handler.config
         role = config.document.role
-        return (
-            None if config.is_example or config.home == "unknown" or role.kind == "marketplace" else role.base
-        )
+        return role.base if config.is_loaded and role.kind != "marketplace" else None
 
     def file_of(self, run: Run) -> str | None:
         """The path in the repository that `run` is meant to start."""
@@ -119,8 +117,7 @@ def hook_in_file(document: Document, source: Source, uses: list[Use]) -> Iterato
 
 def _events(users: list[Handler], facts: Facts) -> tuple[str, ...]:
     events = {handler.event or "" for handler in users}
-    # In a subagent's front matter, `Stop` stands for `SubagentStop`.
-    if any(each.event == "Stop" and each.config.is_yaml and each.config.home != "skill" for each in users):
+    if any(each.group.may_be_subagent_stop for each in users):
         events.add("SubagentStop")
     return tuple(sorted(events)) if events <= facts.names("hooks.events") else ()
 

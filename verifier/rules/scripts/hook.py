@@ -8,11 +8,14 @@ from msgspec import Struct
 from verifier.facts.model import Facts
 from verifier.findings import Severity
 from verifier.repo.document import Document
+from verifier.repo.exempt import OTHER_AGENTS
 from verifier.repo.source import Source, Span
 from verifier.rules.hooks.subjects import Handler
 from verifier.rules.rule import Problem
 from verifier.rules.scripts.model import Script, Write
-from verifier.text import listed
+from verifier.text import listed, pattern
+
+OTHER_AGENT = pattern(rf"(?<![a-z])(?:{OTHER_AGENTS}|droid)(?![a-z])")
 
 
 class Hook(Struct, eq=False, dict=True, kw_only=True):
@@ -34,6 +37,16 @@ class Hook(Struct, eq=False, dict=True, kw_only=True):
     @cached_property
     def text(self) -> str:
         return self.source.text[self.span.start : self.span.end]
+
+    @cached_property
+    def names_other_agent(self) -> bool:
+        """It may serve that agent too, with other fields and variables."""
+        return OTHER_AGENT.search(self.text.lower()) is not None
+
+    @property
+    def prints_a_path(self) -> bool:
+        """Its events take stdout as a worktree's path, and not as JSON."""
+        return self.all_have("output_fields", "worktreePath")
 
     @property
     def named(self) -> str:
@@ -61,7 +74,7 @@ class Hook(Struct, eq=False, dict=True, kw_only=True):
 
     def sets(self, field: str) -> bool:
         """Whether a handler that runs it turns `field` on."""
-        return any((node := handler.node.get(field)) and node.value is True for handler in self.handlers)
+        return any(handler.sets(field) for handler in self.handlers)
 
     def problem(
         self,

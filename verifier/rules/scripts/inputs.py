@@ -9,7 +9,7 @@ from verifier.rules.rule import Problem, rule
 from verifier.rules.scripts.examples import script
 from verifier.rules.scripts.hook import Hook
 from verifier.rules.scripts.model import Comparison, Path
-from verifier.rules.scripts.subjects import OTHER_AGENT, hooks
+from verifier.rules.scripts.subjects import hooks
 from verifier.rules.tool_names import tool_aliases
 from verifier.text import closest, listed, pattern
 
@@ -87,7 +87,7 @@ def input_field(hook: Hook, facts: Facts) -> Iterator[Problem]:
     is left alone.
     """
     common, reads = facts.names("hooks.input.common"), hook.script.reads
-    if not reads or not common or None in hook.each("input_fields") or OTHER_AGENT.search(hook.text.lower()):
+    if not reads or not common or None in hook.each("input_fields") or hook.names_other_agent:
         return
     sent = common | hook.union("input_fields")
     key = f"hooks.event.{hook.events[0]}.input_fields" if hook.events else "hooks.input.common"
@@ -189,7 +189,7 @@ def input_value(hook: Hook, facts: Facts) -> Iterator[Problem]:
     Tool and event names are case-sensitive, a file tool's path is always absolute, and the mode that is
     labelled Manual arrives as `default`.
     """
-    for test in hook.script.comparisons if not OTHER_AGENT.search(hook.text.lower()) else ():
+    for test in hook.script.comparisons if not hook.names_other_agent else ():
         if test.text not in _STAND_INS and (found := _never_equal(test, hook)):
             why, help, cited = found
             message = f"`{'.'.join(test.path)}` {why}, so it never matches `{test.text[:60]}`"

@@ -10,7 +10,7 @@ from verifier.rules.scripts.examples import printing
 from verifier.rules.scripts.hook import Hook
 from verifier.rules.scripts.model import UNKNOWN, Either, options
 from verifier.rules.scripts.output_shape import NESTED, SPECIFIC, TOP, VERDICT, Field
-from verifier.rules.scripts.subjects import OTHER_AGENT, hooks
+from verifier.rules.scripts.subjects import hooks
 from verifier.text import closest, listed
 
 _CONTEXT = '{hookSpecificOutput: {hookEventName: "%s", additionalContext: "main is frozen"}}'
@@ -125,7 +125,7 @@ def _outside_its_values(field: Field, hook: Hook, help: str = "") -> Iterator[Pr
 def _decision(field: Field, hook: Hook) -> Iterator[Problem]:
     at, words = field.write.at, field.words
     is_permission = hook.all_have("output_fields", "permissionDecision")
-    if not OTHER_AGENT.search(hook.text.lower()):
+    if not hook.names_other_agent:
         help = f"use `{SPECIFIC}.permissionDecision`" if is_permission else "write `block`, or leave it out"
         yield from _outside_its_values(field, hook, help)
     if is_permission and (old := next((word for word in words if word in _OLD_DECISIONS), None)):

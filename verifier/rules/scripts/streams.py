@@ -60,7 +60,7 @@ def message_unseen(hook: Hook, facts: Facts) -> Iterator[Problem]:
     prints_json = hook.objects or any(_first_words(write).startswith("{") for write in hook.script.writes)
     if not heard or prints_json or not (hook.events or _is_tool_hook(hook)):
         return
-    if hook.all_have("output_fields", "worktreePath"):
+    if hook.prints_a_path:
         return
     for write in hook.script.writes:
         if not _is_for_a_reader(write) or write.statuses - {0}:
@@ -135,7 +135,7 @@ def _why_unread(write: Write, hook: Hook) -> tuple[str, str, str] | None:
         return (
             ("this is not valid JSON", "build it with `jq -n`", "script-invalid-json") if is_whole else None
         )
-    if isinstance(value, dict) and hook.all_have("output_fields", "worktreePath"):
+    if isinstance(value, dict) and hook.prints_a_path:
         return f"{hook.named} takes stdout as the path", "print only the path", "script-worktree-path"
     if not _is_answer(write):
         return None
@@ -175,7 +175,7 @@ def worktree_path_missing(hook: Hook, facts: Facts) -> Iterator[Problem]:
     """A hook that replaces the creation of worktrees never prints a path, so each creation fails."""
     did, is_shell = hook.script, hook.is_inline or hook.source.path.endswith(".sh")
     is_known_whole = is_shell and (did.takes_input or did.writes) and not (did.runs or did.loads_code)
-    if not (hook.handlers and is_known_whole and hook.all_have("output_fields", "worktreePath")):
+    if not (hook.handlers and is_known_whole and hook.prints_a_path):
         return
     printed = [write for write in did.writes if write.stream == "stdout"]
     is_alone = sum(each.event in hook.events for each in hook.document.derived(handlers)) == 1

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verifier.markdown import Block
 from verifier.repo.document import Document
-from verifier.repo.exempt import OTHER_AGENTS, calls_it_wrong, labelled_wrong
+from verifier.repo.exempt import calls_it_wrong, labelled_wrong
 from verifier.repo.plugins import plugins_around
 from verifier.repo.source import Span
 from verifier.rules.scripts import may_run_script, may_show_script
@@ -15,14 +15,13 @@ from verifier.rules.scripts.configured import (
     uses_nearby,
     with_dispatched,
 )
-from verifier.rules.scripts.hook import Hook
+from verifier.rules.scripts.hook import OTHER_AGENT, Hook
 from verifier.rules.scripts.model import Language, Script, Write
 from verifier.rules.scripts.programs import language_of
 from verifier.rules.scripts.reading import read_script
 from verifier.rules.scripts.trace import Wiring
 from verifier.text import pattern
 
-OTHER_AGENT = pattern(rf"(?<![a-z])(?:{OTHER_AGENTS}|droid)(?![a-z])")
 _FENCES: dict[str, str] = {"shell": "sh", "python": "py", "python3": "py", "javascript": "js", "node": "js"}
 _HEADER = pattern(r'(?:\s*+(?:(?:#|//)[^\n]*+|"""[\s\S]*?"""|/\*[\s\S]*?\*/|.use strict.;?|set -[^\n]*+))*+')
 _WORD = pattern(r"[A-Z][A-Za-z]+")

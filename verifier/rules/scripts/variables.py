@@ -9,7 +9,7 @@ from verifier.rules.rule import Problem, rule
 from verifier.rules.scripts.examples import inline
 from verifier.rules.scripts.hook import Hook
 from verifier.rules.scripts.model import Variable
-from verifier.rules.scripts.subjects import OTHER_AGENT, hooks
+from verifier.rules.scripts.subjects import hooks
 from verifier.text import closest, listed, pattern
 
 _PREFIX = pattern(r"(?i)^(?:claude_(?:code_)?)?(?:hook_)?")
@@ -122,7 +122,7 @@ def _instead(variable: Variable, hook: Hook) -> str | None:
         if field == "model" and field not in hook.union("input_fields"):
             return "save the `model` of a `SessionStart` hook's input, and read that"
         return f"read it from the JSON on stdin: `jq -r .{field}`" if field else whole_event
-    if variable.has_fallback or hook.script.loads_code or OTHER_AGENT.search(hook.text.lower()):
+    if variable.has_fallback or hook.script.loads_code or hook.names_other_agent:
         return None
     if _PROJECT_FOLDER.fullmatch(name) or _PLUGIN_FOLDER.fullmatch(name):
         return f"write `{'CLAUDE_PLUGIN_ROOT' if 'PLUGIN' in name else 'CLAUDE_PROJECT_DIR'}`"
