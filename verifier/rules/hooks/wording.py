@@ -7,9 +7,10 @@ from verifier.text import pattern, shortened
 
 _PLACEHOLDER = pattern(
     r"<[\w -]{1,40}>|\{\{|^\[[a-z]+(?:[ _-][a-z]+)+\]$|\.\.\.|…|^__[A-Z_]+__$"
-    r"|^(?i:(?:your|my|some|hook)?[ _-]?(?:event|tool|matcher|hook)"
-    r"[ _-]?(?:names?|type|pattern|here|regex)\d?"
-    r"|event|pattern|regex|matcher|tool[12ab]|string)(?:\||$)"
+    r"|^(?i:"
+    r"(?:your|my|some|hook)?[ _-]?(?:event|tool|matcher|hook)[ _-]?(?:names?|type|pattern|here|regex)\d?"
+    r"|event|pattern|regex|matcher|tool[12ab]|string"
+    r")(?:\||$)"
 )
 
 

@@ -11,20 +11,21 @@ from verifier.rules.scripts.subjects import hooks
 from verifier.text import pattern
 
 _REFUSES = pattern(
-    r"(?i)[🚫⛔🛑]|(?<!non-)(?<!not )(?<!permission )\b(?:block(?:ed|ing)|refus\w+|den(?:y|ied|ying)"
-    r"|reject\w*"
-    r"|forbid\w*|prohibit\w*"
-    r"|disallow\w*|not (?:allowed|permitted))\b"
+    r"(?i)[🚫⛔🛑]"
+    r"|(?<!non-)(?<!not )(?<!permission )\b(?:"
+    r"block(?:ed|ing)|refus\w+|den(?:y|ied|ying)|reject\w*"
+    r"|forbid\w*|prohibit\w*|disallow\w*|not (?:allowed|permitted)"
+    r")\b"
 )
 _OBJECTS = pattern(
-    r"(?i)\b(?:dangerous|protected|unsafe|destructive|must|never|do not|don't|cannot (?:edit"
-    r"|modify|write|commit|push)"
-    r"|before (?:stopping|finishing|commit\w*|push\w*|complet\w+)|instead|(?:tests?|lint\w*"
-    r"|checks?|build) (?:are )?fail\w*)\b"
+    r"(?i)\b(?:dangerous|protected|unsafe|destructive|must|never|do not|don't"
+    r"|cannot (?:edit|modify|write|commit|push)"
+    r"|before (?:stopping|finishing|commit\w*|push\w*|complet\w+)|instead"
+    r"|(?:tests?|lint\w*|checks?|build) (?:are )?fail\w*)\b"
 )
 _IS_TROUBLE = pattern(
-    r"(?i)\b(?:warn\w*|usage|install\w*|not found|missing|required|invalid (?:json|input)"
-    r"|pars(?:e|ing)|no input)\b"
+    r"(?i)\b(?:warn\w*|usage|install\w*|not found|missing|required"
+    r"|invalid (?:json|input)|pars(?:e|ing)|no input)\b"
 )
 _TESTS_PRESENCE = pattern(
     r"-[zfdexn] |command -v|\bwhich\b|^cd |^not [\w.]+$|is None|^!\w+$|exists|isinstance"
@@ -34,8 +35,8 @@ _MATCHES = pattern(
     r"|danger|unsafe|forbid|block|protect|violat|secret|^(?:found|issues|problems|hits)$"
 )
 _RUNS_CHECK = pattern(
-    r"\b(?:(?:npm|pnpm|yarn|bun|make|cargo|go|just)(?: run)? (?:test|lint|check)|pytest|ruff"
-    r"|tsc|eslint)\b"
+    r"\b(?:(?:npm|pnpm|yarn|bun|make|cargo|go|just)(?: run)? (?:test|lint|check)"
+    r"|pytest|ruff|tsc|eslint)\b"
 )
 
 

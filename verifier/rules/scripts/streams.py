@@ -12,12 +12,13 @@ from verifier.rules.scripts.subjects import hooks
 from verifier.text import pattern
 
 _FOR_A_READER = pattern(
-    r"(?i)⚠|\b(?:warn(?:ing)?|remind(?:er)?|remember|don'?t forget|consider|please|make sure"
-    r"|be sure|must|should"
-    r"|tip|hint|caution|important|attention|suggest(?:ion)?|recommend\w*|blocked|refused"
-    r"|not allowed|claude[:,])(?!\w)"
-    r"|(?:^|[\]:.!-] )(?:review|verify|ensure|remove|use|always|never|do not|don't|run|update"
-    r"|avoid|keep|preserve|follow) [a-z`'\"]"
+    r"(?i)⚠"
+    r"|\b(?:warn(?:ing)?|remind(?:er)?|remember|don'?t forget|consider|please|make sure|be sure|must|should"
+    r"|tip|hint|caution|important|attention|suggest(?:ion)?|recommend\w*"
+    r"|blocked|refused|not allowed|claude[:,])(?!\w)"
+    r"|(?:^|[\]:.!-] )"
+    r"(?:review|verify|ensure|remove|use|always|never|do not|don't|run|update|avoid|keep|preserve|follow)"
+    r" [a-z`'\"]"
 )
 _IS_TROUBLE = pattern(
     r"(?i)not (?:found|installed|available|set)|skipping|could not|couldn't|failed to|unable to|timed? ?out"
