@@ -1,5 +1,12 @@
 """Phrases that rules on different subjects share."""
 
 
-def article(type_name: str) -> str:
-    return type_name if type_name == "null" else f"{'an' if type_name[0] in 'aeiou' else 'a'} {type_name}"
+def article(noun: str) -> str:
+    """A JSON type or another noun, after `a` or `an`. `null` takes neither."""
+    if noun == "null":
+        return noun
+    return f"{'an' if noun.startswith((*'aeiou', 'MCP', 'LSP')) else 'a'} {noun}"
+
+
+def did_you_mean(name: str | None, otherwise: str) -> str:
+    return f"did you mean `{name}`?" if name else otherwise

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from verifier.facts.model import Facts
 from verifier.rules.components import examples
-from verifier.rules.components.part import Part, folded, with_article
+from verifier.rules.components.part import Part, folded
 from verifier.rules.components.schema import RUNS_COMMANDS, Field, outcome, parts
 from verifier.rules.components.spelling import meant_field, owner_of
 from verifier.rules.rule import Problem, rule
+from verifier.rules.wording import article
 from verifier.text import listed, shortened
 
 # These objects hold nothing but Claude Code's own fields.
@@ -37,7 +38,7 @@ def unknown_field(part: Part, facts: Facts) -> Iterator[Problem]:
     for name, node in part.node.members.items():
         if name in known or name.startswith(("//", "_", "$")):
             continue
-        at, message = node.name_span, f"{with_article(part.noun)} has no field `{shortened(name)}`"
+        at, message = node.name_span, f"{article(part.noun)} has no field `{shortened(name)}`"
         if meant := meant_field(part, name, node, facts):
             is_mechanical = folded(meant) == folded(name) or (part.schema, meant) in _WITHOUT
             fix = part.rewrite(at, meant, wakes_command=meant in RUNS_COMMANDS) if is_mechanical else None

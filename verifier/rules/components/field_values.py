@@ -7,9 +7,10 @@ from verifier.repo.document import Document
 from verifier.repo.nodes import Node
 from verifier.repo.source import Span
 from verifier.rules.components import examples
-from verifier.rules.components.part import as_boolean, folded, strings_in, with_article
+from verifier.rules.components.part import as_boolean, folded, strings_in
 from verifier.rules.components.schema import RUNS_COMMANDS, Field, fields, outcome
 from verifier.rules.rule import Problem, is_after_target, rule
+from verifier.rules.wording import article
 from verifier.text import closest, listed, shortened
 
 _NOT_APPLIED = "Claude Code does not apply it"
@@ -33,9 +34,9 @@ def wrong_type(field: Field, facts: Facts) -> Iterator[Problem]:
     if not wanted or _fits(field, wanted, facts) or part.is_placeholder(node):
         return
     result = _NOT_APPLIED if name in _ONLY_IGNORED or part.is_front_matter else outcome(part)
-    shape = " or ".join(map(with_article, wanted.split(" or ")))
+    shape = " or ".join(map(article, wanted.split(" or ")))
     is_word = node.string and wanted == "boolean" and part.is_front_matter
-    found = f"`{shortened(node.value, 40)}`" if is_word else with_article(node.type_name)
+    found = f"`{shortened(node.value, 40)}`" if is_word else article(node.type_name)
     message = f"`{name}` is {found} and must be {shape}, so {result}"
     advice = f"write {_retyped(field, wanted) or shape}"
     at = node.name_span if node.items or node.members else node

@@ -122,7 +122,3 @@ def introduction(document: Document, block: Block) -> str:
 def folded(name: str) -> str:
     """`allowedTools`, `allowed_tools` and `allowed-tools` alike."""
     return name.lower().replace("_", "").replace("-", "").replace(" ", "")
-
-
-def with_article(noun: str) -> str:
-    return f"{'an' if noun.startswith((*'aeiou', 'MCP', 'LSP')) else 'a'} {noun}"

@@ -8,6 +8,7 @@ from verifier.rules import observed
 from verifier.rules.hooks.wording import code
 from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
 from verifier.rules.tool_names import tool_aliases
+from verifier.rules.wording import did_you_mean
 from verifier.text import closest, pattern
 
 _LONGEST = 20_000  # characters that patterns are tried on
@@ -77,7 +78,7 @@ def _tool_fault(rule: PermissionRule, facts: Facts) -> Fault | None:
         meant = str(PermissionRule(respelled, rule.specifier))
         return Fault("tool names are case-sensitive", f"write {code(meant)}", (meant,))
     near = closest(rule.tool, tools)
-    help = f"did you mean `{near}`?" if near else "name a tool; `verifier facts tools.names` lists them"
+    help = did_you_mean(near, "name a tool; `verifier facts tools.names` lists them")
     return Fault(f"the docs list no tool called {code(rule.tool)}", help, severity="warning", by_absence=True)
 
 

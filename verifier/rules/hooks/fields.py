@@ -11,7 +11,7 @@ from verifier.rules.hooks.examples import command, project, settings, when
 from verifier.rules.hooks.subjects import Group, Handler, groups, handlers, is_elided
 from verifier.rules.hooks.wording import code, is_abridged, is_placeholder, outcome
 from verifier.rules.rule import Problem, rule
-from verifier.rules.wording import article
+from verifier.rules.wording import article, did_you_mean
 from verifier.text import closest, listed
 
 # People label hooks with these. They are ignored, as their authors expect.
@@ -200,9 +200,7 @@ def unknown_field(handler: Handler, facts: Facts) -> Iterator[Problem]:
             help = f"remove it: only {listed(owners)} handlers have it"
         else:
             meant = closest(name, known)
-            help = (
-                f"did you mean `{meant}`?" if meant else f"remove it; the fields are {listed(sorted(known))}"
-            )
+            help = did_you_mean(meant, f"remove it; the fields are {listed(sorted(known))}")
         message = f"`{handler.type}` handlers have no {code(name)} field, so Claude Code ignores it"
         is_harmless = node.value is False and bool(owners)
         severity: Severity | None = "note" if is_harmless else None

@@ -6,6 +6,7 @@ from verifier.rules.hooks.mcp_names import bundle_of
 from verifier.rules.hooks.subjects import events
 from verifier.rules.hooks.wording import code
 from verifier.rules.tool_names import tool_aliases
+from verifier.rules.wording import did_you_mean
 from verifier.text import closest, listed, pattern
 
 _NOT_LITERAL = pattern(r"[*?^$\\()\[\]{}]|, ?\.?\w+\.?|^\s|\s$")
@@ -42,7 +43,7 @@ def value_mistakes(case: Case) -> Mistakes:
     yield case.mistake(
         "unknown value",
         f"`{event}` {'no longer' if was_removed else 'never'} has the value {listed(dead, 'or', 3)}{effect}",
-        f"did you mean `{near}`?" if near else f"use {listed(values, 'or')}, or leave the matcher out",
+        did_you_mean(near, f"use {listed(values, 'or')}, or leave the matcher out"),
         removed_key if was_removed else key,
         severity=None if is_all_dead else "warning",
         by_absence=not was_removed,

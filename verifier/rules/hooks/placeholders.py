@@ -8,6 +8,7 @@ from verifier.rules.hooks.examples import command, plugin, project
 from verifier.rules.hooks.subjects import Handler, handlers
 from verifier.rules.hooks.wording import code
 from verifier.rules.rule import Problem, rule
+from verifier.rules.wording import did_you_mean
 from verifier.text import closest, listed, pattern
 
 _USER_CONFIG = pattern(r"\$\{user_config\.(\w+)\}")
@@ -162,11 +163,7 @@ def input_path(handler: Handler, facts: Facts) -> Iterator[Problem]:
         for name in _MCP_INPUT_PATH.findall(node.string or ""):
             if name not in sent and name != "user_config" and not name.startswith("CLAUDE_"):
                 meant = closest(name, sent)
-                help = (
-                    f"did you mean `{meant}`?"
-                    if meant
-                    else f"start from {listed(sorted(facts.names(key) or sent), 'or')}"
-                )
+                help = did_you_mean(meant, f"start from {listed(sorted(facts.names(key) or sent), 'or')}")
                 message = (
                     f"`{handler.event}` sends no {code(name)} field, so the tool does not get that value"
                 )

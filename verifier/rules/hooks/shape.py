@@ -20,7 +20,7 @@ from verifier.rules.hooks.subjects import (
 )
 from verifier.rules.hooks.wording import code, is_abridged, is_placeholder, outcome
 from verifier.rules.rule import Problem, rule
-from verifier.rules.wording import article
+from verifier.rules.wording import article, did_you_mean
 from verifier.text import closest
 
 _GROUP = '`{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}`'
@@ -93,7 +93,7 @@ def unknown_event(event: Event, facts: Facts) -> Iterator[Problem]:
     message = f"{code(event.name)} is not a hook event, so {lost}"
     respelled = closest(event.name, known, cutoff=1)
     meant = respelled or closest(event.name, known, cutoff=0.7)
-    help = f"did you mean `{meant}`?" if meant else "`verifier facts hooks.events` lists the events"
+    help = did_you_mean(meant, "`verifier facts hooks.events` lists the events")
     if event.name == "hooks":
         help = "remove one of the two `hooks` levels"
     can_rename = respelled and respelled not in config.node.members

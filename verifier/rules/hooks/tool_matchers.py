@@ -5,6 +5,7 @@ from verifier.rules.hooks import patterns
 from verifier.rules.hooks.diagnosis import Case, Mistake, Mistakes
 from verifier.rules.hooks.wording import code
 from verifier.rules.tool_names import is_former_tool, tool_aliases
+from verifier.rules.wording import did_you_mean
 from verifier.text import closest, listed, pattern
 
 _WORD = pattern(r"[\w-]+")
@@ -199,9 +200,7 @@ def _unknown(case: Case, dead: list[str]) -> Explanation:
     )
     # Beside tools that work, a former tool, or another agent's, costs nothing.
     is_spare = all(is_former_tool(part, facts) or (part.islower() and not near) for part in suspects)
-    help = (
-        f"did you mean `{near}`?" if near else "remove it, or name a tool from `verifier facts tools.names`"
-    )
+    help = did_you_mean(near, "remove it, or name a tool from `verifier facts tools.names`")
     if suspects[0].lower() in ("all", "any"):
         help = 'write `"*"` to match every tool'
     message = f"the docs list no tool that {listed(suspects, 'or', 3)} would match"

@@ -10,6 +10,7 @@ from verifier.rules.scripts.hook import Hook
 from verifier.rules.scripts.model import UNKNOWN, is_known
 from verifier.rules.scripts.output_shape import TOP, VERDICT, Field
 from verifier.rules.scripts.subjects import hooks
+from verifier.rules.wording import did_you_mean
 from verifier.text import closest, listed
 
 # A field that counts only where its neighbour has this value.
@@ -55,9 +56,7 @@ def _not_taken(field: Field, hook: Hook) -> Why | None:
     meant = closest(name, known | hook.union("output_fields"), cutoff=0.85)
     if meant or (_is_whole_answer(field, hook) if field.level == TOP else hook.is_whole):
         others = sorted(known - {"hookEventName"})
-        help = (
-            f"did you mean `{meant}`?" if meant else f"use {listed(others, 'or')}" if others else "remove it"
-        )
+        help = did_you_mean(meant, f"use {listed(others, 'or')}" if others else "remove it")
         return (
             f"Claude Code has no output field `{name[:60]}` here, so it has no effect",
             help,

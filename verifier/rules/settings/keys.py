@@ -14,6 +14,7 @@ from verifier.rules.settings.entries import (
     renaming,
 )
 from verifier.rules.settings.lifecycle import deprecation, removal
+from verifier.rules.wording import did_you_mean
 from verifier.text import closest, listed, pattern, shortened
 
 _VARIABLE = pattern(r"[A-Z][A-Z0-9]*_[A-Z0-9_]+$")
@@ -81,10 +82,9 @@ def advice_for_unknown(parent: str, name: str, near: str | None, facts: Facts) -
         return f"move it: the key is `permissions.{name}`"
     if _VARIABLE.match(name):
         return "move it under `env`, if it is an environment variable"
-    if near:
-        return f"did you mean `{near}`?"
     members = sorted(member_names(parent, facts)) if parent else []
-    return f"remove it; `{shortened(parent)}` takes {listed(members, most=16)}" if members else "remove it"
+    takes = f"; `{shortened(parent)}` takes {listed(members, most=16)}" if members else ""
+    return did_you_mean(near, f"remove it{takes}")
 
 
 @rule(

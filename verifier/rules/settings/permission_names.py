@@ -8,6 +8,7 @@ from verifier.rules.permission_syntax import LONGEST_JUDGED, PermissionRule, par
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.permissions import Permission, permissions, rules
 from verifier.rules.tool_names import in_tool_name, is_former_tool
+from verifier.rules.wording import did_you_mean
 from verifier.text import closest, listed, pattern, shortened
 
 _MCP_LOOKALIKE = pattern(r"(?i)mcp(?:[_:.-]|$)")
@@ -131,9 +132,8 @@ def _advice(tool: str, near: str | None, facts: Facts) -> str:
         return "write `mcp__server` or `mcp__server__tool`, with two underscores each time"
     if successor := facts.value("permission_rules.unconsulted", {}).get(tool):
         return f"remove it: `{successor}` rules cover what it did"
-    if near:
-        return f"did you mean `{near}`?"
-    return f"write `Bash({shortened(tool)} *)`, if this is a command" if tool[0].islower() else "remove it"
+    as_command = f"write `Bash({shortened(tool)} *)`, if this is a command"
+    return did_you_mean(near, as_command if tool[0].islower() else "remove it")
 
 
 @rule(
