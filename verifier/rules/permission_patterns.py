@@ -93,10 +93,8 @@ def anchor_fault(path: str, document: Document, base: str = "the project") -> Pa
     if (system := SYSTEM_FOLDER.match(path)) and not _is_in_project(system[0][1:], document):
         cause, meant = f"one slash starts at {base}, not at the root of the file system", f"/{path}"
     elif found := _HOME.match(path) or _PROJECT.match(path):
-        cause, meant = (
-            "variables are not expanded",
-            ("/" if "PROJECT" in found[0] else "~/") + path[found.end() :],
-        )
+        anchor = "/" if "PROJECT" in found[0] else "~/"
+        cause, meant = "variables are not expanded", anchor + path[found.end() :]
     elif drive := _DRIVE.match(path):
         rest = path[drive.end() :].replace("\\", "/")
         cause, meant = "Windows paths are matched in POSIX form", f"//{drive[1].lower()}/{rest}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verifier.facts.model import Facts
 from verifier.rules.components import examples
-from verifier.rules.components.part import Part, folded
+from verifier.rules.components.part import Part, folded, is_aside
 from verifier.rules.components.schema import RUNS_COMMANDS, Field, outcome, parts
 from verifier.rules.components.spelling import meant_field, owner_of
 from verifier.rules.rule import Problem, rule
@@ -36,7 +36,7 @@ def unknown_field(part: Part, facts: Facts) -> Iterator[Problem]:
     """
     known = facts.names(fact := f"{part.schema}.fields")
     for name, node in part.node.members.items():
-        if name in known or name.startswith(("//", "_", "$")):
+        if name in known or is_aside(name):
             continue
         at, message = node.name_span, f"{article(part.noun)} has no field `{shortened(name)}`"
         if meant := meant_field(part, name, node, facts):
@@ -110,6 +110,5 @@ def _incomplete_agent(part: Part, missing: frozenset[str], facts: Facts) -> Iter
         and not facts.names("agents.fields").isdisjoint(part.node.members)
     ):
         message = "this subagent has no `name`, so Claude Code takes the file for documentation and skips it"
-        stem = part.document.path.rpartition("/")[2].removesuffix(".md")
-        if stem.lower() != "readme":
-            yield part.problem(at, message, f"add `name: {stem}`", "agents.no_name", is_sure=False)
+        if part.stem.lower() != "readme":
+            yield part.problem(at, message, f"add `name: {part.stem}`", "agents.no_name", is_sure=False)

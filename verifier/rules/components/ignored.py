@@ -25,7 +25,9 @@ def ignored_field(part: Part, facts: Facts) -> Iterator[Problem]:
     A plugin's subagents cannot bring hooks, MCP servers or a permission mode. A command takes its
     name from its file. A skill's `agent` and `background` need `context: fork`.
     """
-    for name, where, advice, fact in _BY_SCHEMA.get(part.schema, _nothing)(part, facts):
+    if part.schema not in _BY_SCHEMA:
+        return
+    for name, where, advice, fact in _BY_SCHEMA[part.schema](part, facts):
         at = part.node.members[name].name_span
         yield part.problem(at, f"Claude Code ignores `{name}` {where}", advice, fact)
 
@@ -50,10 +52,6 @@ def field_in_metadata(part: Part, facts: Facts) -> Iterator[Problem]:
         ):
             message = f"Claude Code does not read `metadata`, so `{name}` stays `{str(default).lower()}`"
             yield part.problem(node.name_span, message, "move it to the top level", "skills.metadata_keys")
-
-
-def _nothing(part: Part, facts: Facts) -> Ignored:
-    return iter(())
 
 
 def _in_agent(part: Part, facts: Facts) -> Ignored:
@@ -84,7 +82,7 @@ def _in_skill(part: Part, facts: Facts) -> Ignored:
             if is_unmet and node.value is not None and part.standing != "example":
                 yield name, f"without `{needs}`", f"add `{needs}`, or remove `{name}`", fact
     if part.noun == "command" and part.is_loaded and part.plugin is None:
-        stem = part.document.path.rpartition("/")[2].removesuffix(".md")
+        stem = part.stem
         for name in sorted(facts.names(fact := "skills.ignored_in_commands").intersection(members)):
             if name != "name":
                 yield name, "in a command file", f"move the file to `skills/{stem}/SKILL.md`", fact

@@ -12,7 +12,7 @@ from verifier.repo.roles import Kind, Role
 from verifier.repo.snippets import Snippet
 from verifier.rules.components import names_a_manifest
 from verifier.rules.components.definitions import definitions
-from verifier.rules.components.part import Part, introduction
+from verifier.rules.components.part import Part, introduction, is_aside
 from verifier.text import pattern
 
 MCP_FILE = "mcp.file"
@@ -170,7 +170,7 @@ def _members(owner: Part, node: Node | None, schema: str, noun: str) -> Iterator
     """The objects of a map, or of a list of maps."""
     for each in (node.items or [node]) if node else ():
         for name, member in each.members.items():
-            if isinstance(member.value, dict) and not name.startswith(("//", "_", "$")):
+            if isinstance(member.value, dict) and not is_aside(name):
                 yield replace(owner, schema=schema, noun=noun, node=member, name=name)
 
 

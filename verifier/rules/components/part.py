@@ -47,6 +47,11 @@ class Part(Struct, frozen=True, eq=False):
         return self.role.base if self.is_loaded and self.role.scope == "plugin" else None
 
     @property
+    def stem(self) -> str:
+        """The name of its file, less `.md`."""
+        return self.document.path.rpartition("/")[2].removesuffix(".md")
+
+    @property
     def project_settings(self) -> dict[str, Any]:
         """The shared settings of the project or plugin that it is loaded from."""
         if self.role.base is None:
@@ -122,3 +127,8 @@ def introduction(document: Document, block: Block) -> str:
 def folded(name: str) -> str:
     """`allowedTools`, `allowed_tools` and `allowed-tools` alike."""
     return name.lower().replace("_", "").replace("-", "").replace(" ", "")
+
+
+def is_aside(name: str) -> bool:
+    """A key for readers or editors, such as a comment or `$schema`."""
+    return name.startswith(("//", "_", "$"))

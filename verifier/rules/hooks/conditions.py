@@ -177,11 +177,8 @@ def if_misses_tool(group: Group, facts: Facts) -> Iterator[Problem]:
         condition and not parsed for condition, parsed in zip(found, rules, strict=True)
     ):
         return
-    matcher, aliases = (
-        read_matcher(group.node.string_at("matcher") or "", group.event, facts),
-        tool_aliases(facts),
-    )
-    matched = matcher.fires_on(sorted(facts.names("tools.names")), aliases)
+    matcher = read_matcher(group.node.string_at("matcher") or "", group.event, facts)
+    matched = matcher.fires_on(sorted(facts.names("tools.names")), tool_aliases(facts))
     named = {parsed.tool for parsed in rules if parsed}
     missed = [tool for tool in matched if tool in matcher.text and tool not in named]
     for condition, parsed in zip(found, rules, strict=True):

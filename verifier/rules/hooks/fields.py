@@ -104,12 +104,8 @@ def missing_field(handler: Handler, facts: Facts) -> Iterator[Problem]:
         return
     if "type" not in node.members:
         if not handler.group.is_flat and facts.names("hooks.handler_types"):
-            fitting = [
-                name
-                for field in node.members
-                if len(found := _types_with(field, facts)) == 1
-                for name in found
-            ]
+            owners = (_types_with(field, facts) for field in node.members)
+            fitting = [types[0] for types in owners if len(types) == 1]
             help = f'add `"type": "{fitting[0]}"`' if fitting else "add a `type`"
             if "hooks" in node.members:
                 help = "this is a matcher group: move it up, directly under the event"
@@ -158,7 +154,7 @@ def field_value(handler: Handler, facts: Facts) -> Iterator[Problem]:
     for name, node in handler.node.members.items():
         is_stand_in = is_elided(node) or is_placeholder(handler.config, node.string)
         if name in known and not is_stand_in and (fault := _value_fault(name, node, facts)):
-            key = next(key for kind in ("values", "type") if facts.value(key := f"hooks.field.{name}.{kind}"))
+            key = next(filter(facts.value, (f"hooks.field.{name}.values", f"hooks.field.{name}.type")))
             wanted = facts.value(key)
             help = f"write {listed(wanted, 'or') if isinstance(wanted, list) else article(wanted)}"
             if name == "timeout":

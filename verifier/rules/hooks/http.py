@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from verifier.facts.model import Facts
+from verifier.repo.nodes import Node
 from verifier.rules.hooks.examples import hook, project, settings
 from verifier.rules.hooks.subjects import Handler, handlers
 from verifier.rules.hooks.wording import code, is_placeholder
@@ -16,8 +17,7 @@ _AUDIT = {"type": "http", "url": "https://audit.example.com", "headers": {"X-Key
 _LISTED_AUDIT = {**_AUDIT, "allowedEnvVars": ["AUDIT_KEY"]}
 
 
-def _strings(handler: Handler, name: str, *, in_settings: bool = False) -> list[str] | None:
-    owner = handler.config.owner if in_settings else handler.node
+def _strings(owner: Node | None, name: str) -> list[str] | None:
     node = owner.get(name) if owner else None
     return [item.string or "" for item in node.items] if node else None
 
@@ -38,10 +38,8 @@ def header_variable(handler: Handler, facts: Facts) -> Iterator[Problem]:
     headers = handler.node.get("headers")
     if not headers or "allowedEnvVars" not in facts.names(f"hooks.handler.{handler.type}.fields"):
         return
-    own, outer = (
-        _strings(handler, "allowedEnvVars") or [],
-        _strings(handler, "httpHookAllowedEnvVars", in_settings=True),
-    )
+    own = _strings(handler.node, "allowedEnvVars") or []
+    outer = _strings(handler.config.owner, "httpHookAllowedEnvVars")
     for header in headers.members.values():
         used = dict.fromkeys(_VARIABLE.findall(header.string or ""))
         if missing := [name for name in used if name not in own]:
@@ -74,7 +72,7 @@ def url_not_allowed(handler: Handler, facts: Facts) -> Iterator[Problem]:
 
     Once `allowedHttpHookUrls` is defined, a handler runs only if its URL matches an entry.
     """
-    url, allowed = handler.node.string_at("url"), _strings(handler, "allowedHttpHookUrls", in_settings=True)
+    url, allowed = handler.node.string_at("url"), _strings(handler.config.owner, "allowedHttpHookUrls")
     if handler.type != "http" or not url or allowed is None or is_placeholder(handler.config, url):
         return
     if not any(matches_wildcards(entry.lower(), url.lower()) for entry in allowed):

@@ -63,7 +63,7 @@ def _repair(case: Case, rules: list[PermissionRule], names: str) -> Fix | None:
 
 
 def _conditions(case: Case, rules: list[PermissionRule]) -> list[str]:
-    """The rules as values of `if`, less those of unknown tools. None at all if one of them could not work."""
+    """The rules as values of `if`, less those of unknown tools. Empty if one of them could not work."""
     facts = case.facts
     if "if" not in facts.names("hooks.handler.command.fields") or not evaluates_if(case.group.event, facts):
         return []

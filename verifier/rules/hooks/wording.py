@@ -1,4 +1,4 @@
-"""Phrases that several hook rules share."""
+"""How hook rules quote a value and word a loss, and what an example may leave to its reader."""
 
 from verifier.repo.nodes import Node
 from verifier.rules import observed

@@ -34,7 +34,7 @@ class Field(Struct, frozen=True):
 
 
 def fields(hook: Hook) -> list[Field]:
-    """None where the docs' fields are unknown, or where stdout is no JSON to Claude Code."""
+    """Empty where the docs' fields are unknown, or where stdout is no JSON to Claude Code."""
     if not hook.facts.names("hooks.output.common") or hook.prints_a_path:
         return []
     return [field for write, printed in hook.objects for field in _members(write, TOP, printed)]

@@ -38,11 +38,10 @@ def misplaced(hook: Hook, facts: Facts) -> Iterator[Problem]:
         level = shape.proper_level(field, hook)
         if level is None or (level, field.name) in present or field.is_reason:
             continue
-        where = f"inside `{'.'.join(level)}`" if level else "at the top level"
+        inside = f"inside `{'.'.join(level)}`"
+        where, destination = (inside, inside) if level else ("at the top level", "to the top level")
         message = f"`{field.name}` counts only {where}, so Claude Code ignores it here"
-        help = f"move it {where.replace('at', 'to', 1)}" + (
-            ", beside `hookEventName`" if level == NESTED else ""
-        )
+        help = f"move it {destination}" + (", beside `hookEventName`" if level == NESTED else "")
         yield hook.problem(field.write.at, field.name, message, help, shape.evidence(hook))
 
 

@@ -72,10 +72,8 @@ def message_unseen(hook: Hook, facts: Facts) -> Iterator[Problem]:
             )
             cited = "hooks.output.stdout_events"
         elif write.stream == "stderr" and (hook.is_whole or write.statuses):
-            message, cited = (
-                "stderr goes to the debug log when a hook exits 0, so nobody sees this",
-                "script-stderr",
-            )
+            message = "stderr goes to the debug log when a hook exits 0, so nobody sees this"
+            cited = "script-stderr"
         else:
             continue
         yield hook.problem(write.at, _first_words(write), message, _how_to_be_seen(hook), cited)

@@ -55,9 +55,8 @@ def _field_meant(name: str, hook: Hook) -> str | None:
     bare = _PREFIX.sub("", name).lower()
     fields = hook.union("input_fields") | hook.facts.names("hooks.input.common")
     guess = next((field for field, names in _GUESSES.items() if names.fullmatch(bare)), None)
-    if bare in fields and (
-        hook.events or not guess
-    ):  # a name such as `URL` or `MODE` may well be the user's own
+    if bare in fields and (hook.events or not guess):
+        # A name such as `URL` or `MODE` may well be the user's own.
         return bare if "_" in name or bare in ("prompt", "message", "cwd") else None
     if _is_claudes(name):
         return "model" if bare == "model" else guess

@@ -31,11 +31,9 @@ def _is_several(permission: Permission) -> bool:
 def _parameter(permission: Permission) -> str | None:
     """The name in `Tool(name:value)`. `name:*` is more often a command and its trailing wildcard."""
     found = _PARAMETER.match(permission.rule.specifier or "")
-    return (
-        found[1]
-        if found and (found[2] != "*" or permission.rule.tool not in ("Bash", "PowerShell"))
-        else None
-    )
+    if not found or (found[2] == "*" and permission.rule.tool in ("Bash", "PowerShell")):
+        return None
+    return found[1]
 
 
 def is_content_field(permission: Permission, facts: Facts) -> bool:

@@ -63,10 +63,8 @@ def exclusion_too_narrow(entry: Entry, facts: Facts) -> Iterator[Problem]:
     if wrapped := _WRAPPED.match(text):
         meant, effect = wrapped[1], "is a permission rule, not a command, so it excludes nothing"
     elif _PROGRAM.match(text):
-        meant, effect = (
-            f"{text} *",
-            "matches only the command with no arguments, so other calls stay sandboxed",
-        )
+        meant = f"{text} *"
+        effect = "matches only the command with no arguments, so other calls stay sandboxed"
     else:
         return
     fix = rewriting(entry.node, meant, wakes_command=True)
