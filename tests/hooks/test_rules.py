@@ -14,6 +14,10 @@ ASK = {"type": "prompt", "prompt": "Is it safe? $ARGUMENTS"}
 SCAN = {"type": "mcp_tool", "server": "db", "tool": "scan"}
 REVIEWER = "---\nname: reviewer\ndescription: Reviews.\n---\nReview.\n"
 GUARD = {"type": "command", "command": 'python3 "$CLAUDE_PROJECT_DIR"/.claude/guard.py', "async": True}
+POWERSHELL_GUARD = GUARD | {
+    "command": r'& "$env:CLAUDE_PROJECT_DIR\.claude\guard.ps1"',
+    "shell": "powershell",
+}
 DEAD = hook("PreToolUse", "bash")
 
 
@@ -135,7 +139,9 @@ FLAGGED = {
     "hook-once-ignored": [{".claude/agents/x.md": front_matter("PreToolUse", "once: true")}],
     "hook-timeout-capped": [plugin("SessionEnd", None, command(timeout=30))],
     "hook-async-guard": [
-        project("PreToolUse", "Bash", GUARD) | {".claude/guard.py": "import sys\nsys.exit(2)\n"}
+        project("PreToolUse", "Bash", GUARD) | {".claude/guard.py": "import sys\nsys.exit(2)\n"},
+        project("PreToolUse", "Bash", POWERSHELL_GUARD | {"command": "if (Test-Path .lock) { exit 2 }"}),
+        project("PreToolUse", "Bash", POWERSHELL_GUARD) | {".claude/guard.ps1": "exit 2\n"},
     ],
     "hook-placeholder": [
         project("PreToolUse", "Bash", ASK | {"prompt": "Is $TOOL_INPUT safe?"}),
@@ -178,6 +184,8 @@ SOUND = {
     "many servers": project("PreToolUse", "^(mcp__a__.*|mcp__b__.*|mcp__c__.*|mcp__d__.*|mcp__e__.*)$"),
     "mcp tools in a group": project("PreToolUse", "mcp__github__(create|merge)_.*"),
     "part of an mcp tool's name": project("PreToolUse", ".*delete.*"),
+    "powershell in the background": project("PreToolUse", "Bash", POWERSHELL_GUARD)
+    | {".claude/guard.ps1": "Get-Date >> calls.log\n"},
     "former tool like a current one": project("PreToolUse", "Read|LS"),
     "quoted bar": project("PreToolUse", "Bash", when('Bash(grep "a|b" *)')),
     "mcp with a plus": project("PreToolUse", "mcp__.+__.+"),
