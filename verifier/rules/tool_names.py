@@ -7,6 +7,8 @@ from verifier.text import pattern
 _NOT_IN_TOOL_NAMES = pattern(r"[^A-Za-z0-9_-]")
 # Early tools that are still common in people's files, and that the docs no longer mention anywhere.
 _GONE_UNANNOUNCED = frozenset({"LS", "NotebookRead", "TodoRead"})
+# Real tools that the docs' list leaves out. Only the changelog names them, as it does tools that are gone.
+UNLISTED_TOOLS = frozenset({"StructuredOutput"})
 
 
 def is_former_tool(name: str, facts: Facts) -> bool:

@@ -14,7 +14,7 @@ from verifier.rules.components.definitions import definitions
 from verifier.rules.components.part import Part, folded, span_of, strings_in
 from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
 from verifier.rules.rule import Problem, rule
-from verifier.rules.tool_names import server_in_tool_names
+from verifier.rules.tool_names import UNLISTED_TOOLS, server_in_tool_names
 from verifier.text import closest, shortened
 
 _FIELDS = {"agents": ("tools", "disallowedTools"), "skills": ("allowed-tools", "disallowed-tools")}
@@ -107,6 +107,7 @@ def _unknown(tools: ToolList, facts: Facts) -> list[tuple[Entry, str]]:
         if known
         and name not in known
         and name not in aliases
+        and name not in UNLISTED_TOOLS
         and not name.startswith("mcp__")
         and "*" not in name
     ]

@@ -7,7 +7,7 @@ from verifier.findings import Severity
 from verifier.rules import observed
 from verifier.rules.hooks.wording import code
 from verifier.rules.permission_syntax import PermissionRule, parse_rule, split_rules
-from verifier.rules.tool_names import tool_aliases
+from verifier.rules.tool_names import UNLISTED_TOOLS, tool_aliases
 from verifier.rules.wording import did_you_mean
 from verifier.text import closest, pattern
 
@@ -72,7 +72,7 @@ def _tool_fault(rule: PermissionRule, facts: Facts) -> Fault | None:
         return Fault(
             "it must open with the exact name of a tool", "write a rule such as `Bash(git *)` or `Edit(*.ts)`"
         )
-    if rule.is_mcp or not tools or rule.tool in tools or rule.tool in tool_aliases(facts):
+    if rule.is_mcp or not tools or rule.tool in tools | UNLISTED_TOOLS or rule.tool in tool_aliases(facts):
         return None
     if respelled := closest(rule.tool, tools, cutoff=1):
         meant = str(PermissionRule(respelled, rule.specifier))

@@ -4,7 +4,7 @@ from verifier.findings import Severity
 from verifier.rules.hooks import patterns
 from verifier.rules.hooks.diagnosis import Case, Mistake, Mistakes
 from verifier.rules.hooks.wording import code
-from verifier.rules.tool_names import is_former_tool, tool_aliases
+from verifier.rules.tool_names import UNLISTED_TOOLS, is_former_tool, tool_aliases
 from verifier.rules.wording import did_you_mean
 from verifier.text import closest, listed, pattern
 
@@ -187,6 +187,7 @@ def _unknown(case: Case, dead: list[str]) -> Explanation:
     facts = case.facts
     is_list = case.matcher.kind == "list"
     suspects = [part for part in dead if "mcp_" not in part and (is_list or _NOT_FOR_MCP.match(part))]
+    suspects = [part for part in suspects if not case.matcher.alone(part).fires_on(UNLISTED_TOOLS)]
     if not suspects:
         return None
     live = case.matcher.fires_on(facts.names("tools.names"), tool_aliases(facts))

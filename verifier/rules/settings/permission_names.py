@@ -7,7 +7,7 @@ from verifier.findings import Severity
 from verifier.rules.permission_syntax import LONGEST_JUDGED, PermissionRule, parse_rule, split_rules
 from verifier.rules.rule import Problem, rule
 from verifier.rules.settings.permissions import Permission, permissions, rules
-from verifier.rules.tool_names import in_tool_name, is_former_tool
+from verifier.rules.tool_names import UNLISTED_TOOLS, in_tool_name, is_former_tool
 from verifier.rules.wording import did_you_mean
 from verifier.text import closest, listed, pattern, shortened
 
@@ -97,7 +97,12 @@ def unknown_tool(permission: Permission, facts: Facts) -> Iterator[Problem]:
         message = permission.dead_since("in an MCP tool's name, `_` stands for each `:` or `.`")
         yield Problem(permission.node, message, permission.advice(in_tool_name(tool)), "mcp-name-characters")
     tools = _tools(facts)
-    if not facts.names("tools.names") or tool in tools or "*" in tool or permission.rule.is_mcp:
+    if (
+        not facts.names("tools.names")
+        or tool in tools | UNLISTED_TOOLS
+        or "*" in tool
+        or permission.rule.is_mcp
+    ):
         return
     if not parse_rule(permission.text) or _parts(permission.text) or _has_better_finding(permission, facts):
         return
