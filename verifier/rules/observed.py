@@ -46,8 +46,6 @@ GUARD_EVENT = "PreToolUse"
 # Hooks have had no terminal since this release. Only the changelog says so.
 HOOKS_DETACHED_IN = "2.1.139"
 
-# A matcher or an `if` that names the old tool still fires for the new one.
-TOOL_ALIASES = {"Task": "Agent"}
 # The exact-match set, for docs from before they stated one.
 EXACT_CHARACTERS = ("letters", "digits", "_", "|")
 # In `if`, unlike in a permission rule, each of these covers only its own calls: `Edit(*.ts)` misses a Write.

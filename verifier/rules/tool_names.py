@@ -1,10 +1,11 @@
 """The names of tools beyond those that the docs list: old names, tools that are gone, and MCP tools."""
 
 from verifier.facts.model import Facts
-from verifier.rules import observed
 from verifier.text import pattern
 
 _NOT_IN_TOOL_NAMES = pattern(r"[^A-Za-z0-9_-]")
+# A matcher or an `if` that names the old tool was seen to fire for the new one.
+_SEEN_ALIASES = {"Task": "Agent"}
 # Early tools that are still common in people's files, and that the docs no longer mention anywhere.
 _GONE_UNANNOUNCED = frozenset({"LS", "NotebookRead", "TodoRead"})
 # Real tools that the docs' list leaves out. Only the changelog names them, as it does tools that are gone.
@@ -18,7 +19,7 @@ def is_former_tool(name: str, facts: Facts) -> bool:
 
 def tool_aliases(facts: Facts) -> dict[str, str]:
     """From old names to new."""
-    return {**observed.TOOL_ALIASES, **facts.value("tools.aliases", {})}
+    return {**_SEEN_ALIASES, **facts.value("tools.aliases", {})}
 
 
 def in_tool_name(text: str) -> str:

@@ -56,7 +56,7 @@ def _may_be_misplaced(document: Document) -> bool:
 
 
 GATES: list[Gate] = [
-    (_has_definitions, ("front_matter", *_FIELDS, "ignored", "tool_lists", "tool_patterns")),
+    (_has_definitions, ("front_matter", *_FIELDS, "ignored", "tool_lists")),
     (_is_loaded_definition, ("references", "bodies")),
     (has_manifests, (*_FIELDS, "plugin_paths", "plugin_manifest", "marketplace", "mcp", "mcp_values")),
     (_has_imports, ("imports",)),

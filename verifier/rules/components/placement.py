@@ -9,8 +9,7 @@ from verifier.repo.roles import COMPONENT_FOLDERS
 from verifier.repo.source import Span
 from verifier.repo.tree import joined
 from verifier.rules.components import examples
-from verifier.rules.components.stray import Stray
-from verifier.rules.components.stray_skills import stray_skill
+from verifier.rules.components.stray_skills import Stray, stray_skill
 from verifier.rules.rule import Problem, rule
 from verifier.text import closest, listed, pattern
 

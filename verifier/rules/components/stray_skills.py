@@ -1,12 +1,22 @@
 """Skills that are not `skills/NAME/SKILL.md`."""
 
+from msgspec import Struct
+
 from verifier.repo.document import Document
 from verifier.repo.plugins import is_plugin
 from verifier.repo.tree import Tree, joined
-from verifier.rules.components.stray import Stray
 from verifier.text import counted
 
 _SKILL = "SKILL.md"
+
+
+class Stray(Struct, frozen=True):
+    """A file that Claude Code will not find, and why."""
+
+    message: str
+    help: str
+    fact: str
+    is_sure: bool = False  # nothing else could read it, and its author cannot have meant it
 
 
 def stray_skill(document: Document) -> Stray | None:
