@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.rules.components import examples
 from verifier.rules.components.part import Part, folded, is_aside
-from verifier.rules.components.schema import RUNS_COMMANDS, Field, outcome, parts
-from verifier.rules.components.spelling import meant_field, owner_of
+from verifier.rules.components.schema import RUNS_COMMANDS, Field, meant_field, outcome, owner_of, parts
 from verifier.rules.rule import Problem, rule
 from verifier.rules.wording import article
 from verifier.text import listed, shortened

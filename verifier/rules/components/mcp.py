@@ -11,7 +11,7 @@ from verifier.repo.source import Edit
 from verifier.rules.components import examples
 from verifier.rules.components.manifests import MCP_FILE, holds_servers, is_server, servers, with_schema
 from verifier.rules.components.part import Part
-from verifier.rules.components.spelling import meant_field
+from verifier.rules.components.schema import meant_field
 from verifier.rules.rule import Problem, rule
 from verifier.text import shortened
 

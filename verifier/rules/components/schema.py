@@ -1,13 +1,17 @@
-"""The parts of a document that the docs have a schema for, and their known fields."""
+"""The parts that the docs have a schema for, their known fields, and the field meant by a slip."""
+
+from functools import lru_cache
 
 from msgspec import Struct
 
+from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.nodes import Node
 from verifier.rules.components import has_manifests
 from verifier.rules.components.definitions import definitions
 from verifier.rules.components.manifests import manifests
-from verifier.rules.components.part import Part
+from verifier.rules.components.part import Part, as_boolean, folded, strings_in
+from verifier.text import closest, pattern
 
 _LOST = {
     "marketplace": "the marketplace does not load",
@@ -21,6 +25,25 @@ _LOST = {
 RUNS_COMMANDS = frozenset(
     {"hooks", "mcpServers", "lspServers", "command", "allowed-tools", "headersHelper", "permissionMode"}
 )
+
+
+# What other tools, or the other kinds of definition, call a field. These are not names from the docs.
+_SYNONYMS = {
+    "agents": {"allowedtools": "tools", "deniedtools": "disallowedTools", "mcp": "mcpServers"},
+    "skills": {"tools": "allowed-tools", "argumentshint": "argument-hint", "globs": "paths"},
+    "rules": dict.fromkeys(("globs", "glob", "applyto", "appliesto", "filematchpattern"), "paths"),
+    "mcp": {
+        "transport": "type", "transporttype": "type", "serverurl": "url", "httpurl": "url",
+        "environment": "env", "arguments": "args", "cmd": "command", "httpheaders": "headers",
+    },
+    "plugins": {"mcp": "mcpServers", "subagents": "agents"},
+}  # fmt: skip
+_SIBLINGS = {
+    "agents": ("skills", "skills"),
+    "skills": ("agents", "subagents"),
+    "output_styles": ("agents", "subagents"),
+}
+_CAPITALISED = pattern(r"\b[A-Z]\w+")
 
 
 class Field(Struct, frozen=True):
@@ -70,3 +93,44 @@ def _nested(holder: str, known: frozenset[str]) -> list[str]:
 def outcome(part: Part) -> str:
     """What Claude Code does with a part that it refuses."""
     return _LOST.get(".".join(part.schema.split(".")[:2]), "the plugin fails to load")
+
+
+def meant_field(part: Part, name: str, node: Node, facts: Facts) -> str | None:
+    known = facts.names(f"{part.schema}.fields")
+    meant = _SYNONYMS.get(part.schema, {}).get(folded(name))
+    if meant and folded(name) == "tools" and not _lists_tools(node, facts):
+        return None
+    meant = meant or _slip_for(name, known)
+    # Beside the real field it is there for some other tool.
+    if meant not in known or meant in part.node.members:
+        return None
+    if part.noun == "command" and meant in facts.names("skills.ignored_in_commands"):
+        return None
+    is_list_of_others = name == f"{meant}s" and bool(node.items)
+    return None if is_list_of_others else meant
+
+
+@lru_cache(maxsize=512)
+def _slip_for(name: str, known: frozenset[str]) -> str | None:
+    """A slip keeps the first letter and, within one, the length."""
+    written = folded(name)
+    near = [each for each in known if each[0] == written[:1] and abs(len(folded(each)) - len(written)) <= 1]
+    return closest(name, near, cutoff=0.8 if len(name) > 4 else 0.86) if near else None
+
+
+def _lists_tools(node: Node, facts: Facts) -> bool:
+    words = (word for item in strings_in(node) for word in _CAPITALISED.findall(item.value))
+    return not facts.names("tools.names").isdisjoint(words)
+
+
+def owner_of(part: Part, name: str, node: Node, facts: Facts) -> str | None:
+    """The other kind of definition that has this field, where its name or value shows that it is meant."""
+    schema, plural = _SIBLINGS.get(part.schema, ("", ""))
+    if name not in facts.names(f"{schema}.fields") or name in ("argument-hint", "color"):
+        return None
+    is_distinctive = not (name.isalpha() and name.islower())
+    is_its_value = node.string in facts.names(f"{schema}.field.{name}.values") or (
+        name == "tools" and _lists_tools(node, facts)
+    )
+    is_default = as_boolean(node, facts) is facts.value(f"{schema}.field.{name}.default", "none")
+    return plural if (is_distinctive or is_its_value) and not is_default else None
