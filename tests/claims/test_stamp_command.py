@@ -270,3 +270,18 @@ def test_stamping_changes_only_the_date_and_the_version(form, old_date, option, 
         renewals = renew.plan_renewals(files, tree, Settings(), live, everything=False)
         renew.write_renewals(renewals, tree, Settings(), live.facts, prune=False)
         assert file.read_bytes() == saved(f"; verified 2026-07-10 v{docs.cli_version}")
+
+
+def test_two_first_runs_at_once_keep_each_others_receipts(repo):
+    repo({"a.md": annotated(EVENT), "b.md": annotated("hooks.events has Setup")})
+    live = Snapshot(replace(bundled_facts(), docs=replace(bundled_facts().docs, source="live")))
+
+    def planned(path):
+        tree = Tree(Path.cwd())
+        files = renew.annotated([tree.read(path)], tree, live.facts)
+        return renew.plan_renewals(files, tree, Settings(), live, everything=False), tree
+
+    for renewals, tree in [planned("a.md"), planned("b.md")]:
+        renew.write_renewals(renewals, tree, Settings(), live.facts, prune=False)
+    claims = [json.loads(line)["claim"] for line in RECEIPTS.read_text().splitlines()]
+    assert claims == ["hooks.events has Setup", EVENT]

@@ -122,6 +122,7 @@ def write_renewals(
     for renewal in renewals:
         by_file.setdefault(renewal.source, []).append(renewal.edit)
     with _alone_in(tree):
+        tree = Tree(tree.root)  # another run may have written since this one first looked
         new = [renewal.receipt for renewal in renewals]
         receipts = [*new, *read_receipts(tree, settings.receipts)]
         write_receipts(tree, settings.receipts, receipts)
