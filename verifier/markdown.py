@@ -28,7 +28,7 @@ _INLINE_MARKUP = pattern(
     r"|\\(?P<escaped>[^\w\s]|_)|\*\*|(?<![\w*])\*(?=\w)|(?<=[\w.])\*(?![\w*])"
     r"|</?(?:br|kbd|code|em|strong|b|i) ?/?>"
 )
-_SENTENCE_END = pattern(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"')*]{0,3}\s+(?=[^a-z\s])")
+_SENTENCE_END = pattern(r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)[\"')*]{0,3}\s+(?=[^a-z\s])")
 
 
 class Cell(Struct, frozen=True):

@@ -1,7 +1,7 @@
 """The claims that a document makes. What is found here never depends on the date, so it can be cached."""
 
 from verifier.claims.model import Claim
-from verifier.repo.document import Document
+from verifier.repo.document import PLAIN_TEXT, Document
 from verifier.repo.source import Source
 from verifier.text import pattern
 
@@ -18,6 +18,7 @@ _CUE_STEMS = (
     "revised", "refreshed", "last", "current", "accurate", "to date", "to-date", "written", "(read", "built",
     "pinned against", "reflects", "taken", "known", "docs (", "docs,", "documentation (", "documentation,",
 )  # fmt: skip
+_MINIFIED = 3000  # characters in a line of code that nobody wrote or reads
 _ABOVE, _BELOW, _TALLEST_TABLE = 300, 100, 20_000  # characters
 
 
@@ -30,7 +31,7 @@ def find_claims(document: Document) -> list[Claim]:
         claims += find_annotations(document)
     source = _without(claims, document.source) if claims else document.source
     may_name_product = "claude" in document.lowered or "claude" in source.path.lower() or "CC " in source.text
-    if may_name_product and (candidates := _lines_that_could_be_stamps(source)):
+    if may_name_product and (candidates := _lines_that_could_be_stamps(source := _written(source, document))):
         from verifier.claims.stamps.find import find_stamps
 
         claims += find_stamps(document, source, candidates)
@@ -47,6 +48,14 @@ def _without(annotations: list[Claim], source: Source) -> Source:
         parts += [source.text[position:start], blanked]
         position = end
     return Source(source.path, "".join([*parts, source.text[position:]]))
+
+
+def _written(source: Source, document: Document) -> Source:
+    """A program without the lines that a bundler made."""
+    is_program = not (document.is_markdown or document.is_json or document.suffix in PLAIN_TEXT)
+    if not is_program or max(map(len, source.lines)) <= _MINIFIED:
+        return source
+    return Source(source.path, "\n".join(" " * len(x) if len(x) > _MINIFIED else x for x in source.lines))
 
 
 def _lines_that_could_be_stamps(source: Source) -> list[int]:

@@ -1,7 +1,7 @@
 """Scan many files: from the cache where it holds, and on several cores where there are many."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -15,15 +15,16 @@ if TYPE_CHECKING:
 # Below these, the cache and a second process cost more time than they save.
 FILES_WORTH_CACHING = 4
 FILES_PER_WORKER = 100
+_SHARES = 256  # a ticket is one byte
 
-_Work = Callable[[list[str]], dict[str, Entry]]
+_Work = Callable[[Iterable[str]], dict[str, Entry]]
 
 
 def scan_all(paths: list[str], scanner: Scanner, *, use_cache: bool, workers: int) -> list[Scanned]:
     tree, signatures = scanner.tree, Signatures(scanner.tree)
     cache = Cache(scanner) if use_cache and len(paths) >= FILES_WORTH_CACHING else None
 
-    def scan(share: list[str]) -> dict[str, Entry]:
+    def scan(share: Iterable[str]) -> dict[str, Entry]:
         entries = {}
         for path in share:
             tree.consulted = {path}
@@ -50,17 +51,29 @@ def _in_parallel(work: _Work, paths: list[str], workers: int) -> dict[str, Entry
     import multiprocessing
 
     forking = multiprocessing.get_context("fork")
+    tickets, dispenser = os.pipe()
+    os.write(dispenser, bytes(range(_SHARES)))
+    os.close(dispenser)
     pipes = []
-    for index in range(1, workers):
-        receiver, sender = forking.Pipe(duplex=False)
-        forking.Process(target=_send, args=(work, paths[index::workers], sender), daemon=True).start()
-        sender.close()
-        pipes.append(receiver)
-    entries = work(paths[::workers])
+    try:
+        for _ in range(1, workers):
+            receiver, sender = forking.Pipe(duplex=False)
+            forking.Process(target=_send, args=(work, _drawn(tickets, paths), sender), daemon=True).start()
+            sender.close()
+            pipes.append(receiver)
+        entries = work(_drawn(tickets, paths))
+    finally:
+        os.close(tickets)
     for receiver in pipes:
         entries |= msgspec.msgpack.decode(receiver.recv_bytes(), type=dict[str, Entry])
     return entries
 
 
-def _send(work: _Work, paths: list[str], sender: "Connection") -> None:
+def _drawn(tickets: int, paths: list[str]) -> Iterator[str]:
+    """Files differ a thousandfold in cost, so each worker draws its next share when it is ready for one."""
+    while ticket := os.read(tickets, 1):
+        yield from paths[ticket[0] * len(paths) // _SHARES : (ticket[0] + 1) * len(paths) // _SHARES]
+
+
+def _send(work: _Work, paths: Iterable[str], sender: "Connection") -> None:
     sender.send_bytes(msgspec.msgpack.encode(work(paths)))

@@ -14,10 +14,11 @@ _OPENS_AS_JSON = pattern(r'(?:\s|(?://|#)[^\n]*)*+[{\["]')
 _COMMENT = pattern(r'"(?:[^"\\\n]|\\.)*+"?|(?://|/\*|#)(?P<words>[^\n]*)')
 _HEREDOC = pattern(r"""<<-? ?['"]?(\w+)['"]?[^\n]{0,300}\n""")
 _CONFIG_FILE = pattern(r"(?i)(?:claude\S*/\S+|\.mcp|hooks/hooks)\.json")
+# Each form starts with a literal, which the regex engine can skip to.
 _REMARK = pattern(
-    r"(?m)(?:^[ \t]*+(?:#|//).*\n?)++|^[ \t]*+/\*[\s\S]*?(?:\*/|\Z)"
-    r'|^(?<![(,=\\]\n)[ \t]*+r?"""[\s\S]*?(?:"""|\Z)'
-    r'|(?P<string>"""[\s\S]*?(?:"""|\Z))'
+    r"\n[ \t]*+(?:#|//).*(?:\n[ \t]*+(?:#|//).*)*+|\n[ \t]*+/\*[\s\S]*?(?:\*/|\Z)"
+    r'|\n(?<![(,=\\]\n)[ \t]*+r?"""[\s\S]*?(?:"""|\Z)'
+    r'|"(?P<string>""[\s\S]*?(?:"""|\Z))'
 )
 _COMMENT_MARK = pattern(r"(?m)^[ \t]*+(?:#+|//+|/\*+|\*(?!/))")
 _OPENING = pattern(r'\{\s*+"|"[\w$-]{1,60}": *[{\[]')
@@ -92,12 +93,12 @@ def in_script(text: str, *, is_shell: bool) -> Iterator[Snippet]:
     """The JSON that a script shows in its comments and docstrings, or writes from a here-document."""
     for start, shown in _in_heredocs(text) if is_shell else ():
         yield Snippet(shown, start, is_example=True)
-    for remark in _REMARK.finditer(text):
+    for remark in _REMARK.finditer(f"\n{text}"):
         if '":' in (body := remark[0]) and remark.lastgroup != "string":
             bare = _COMMENT_MARK.sub(lambda mark: " " * len(mark[0]), body)
             for start, end in _values(bare):
                 if not calls_it_wrong(bare[max(start - 400, 0) : start].strip().rpartition("\n")[2]):
-                    yield Snippet(bare[start:end], remark.start() + start, is_example=True)
+                    yield Snippet(bare[start:end], remark.start() - 1 + start, is_example=True)
 
 
 def _values(text: str) -> Iterator[tuple[int, int]]:
