@@ -8,6 +8,7 @@ from verifier.text import pattern
 __all__ = ["Claim", "find_claims"]
 
 # Each starts with a literal, which the regex engine can skip to.
+_MARKER = pattern(r"docs?-claim")
 _YEAR = pattern(r"20[2-9]\d")
 _VERSION = pattern(r"\.\d{1,3}\.\d")
 # Each cue of stamps/words.py holds one of these.
@@ -25,7 +26,7 @@ _ABOVE, _BELOW, _TALLEST_TABLE = 300, 100, 20_000  # characters
 def find_claims(document: Document) -> list[Claim]:
     """The readers are imported only for a file that could hold what they read."""
     claims: list[Claim] = []
-    if "-claim" in document.lowered:
+    if _MARKER.search(document.lowered):
         from verifier.claims.annotations import find_annotations
 
         claims += find_annotations(document)

@@ -17,7 +17,6 @@ from verifier.text import pattern, shortened
 _LONGEST_PASSAGE = 3000
 
 _LOG = pattern(r"(?i)(?:^|[/_-])(?:(?:update|audit|change)[-_]log|change-?log)s?[./]|ISSUE_TEMPLATE/")
-_TEST = pattern(r"(?i)(?:^|[/._-])(?:tests?|specs?)[/._-]")
 # A plan or note that is named after its day is not kept up to date.
 _DATED_FILE = pattern(r"(?:^|/)20\d\d-\d\d-\d\d[^/]*$")
 _ASIDE = pattern(r"(?<= )\((?:https?://|\.{0,2}/)[^()\s]*\)")
@@ -85,7 +84,7 @@ def _is_only_shown(document: Document, outline: Outline, cue: int) -> bool:
     before = document.text[max(cue - 2000, 0) : cue].rpartition("\n")[2]
     in_string = any(before.count(quote) % 2 for quote in "\"'") and not _COMMENT_LINE.match(before)
     is_program = not document.is_markdown and not document.is_json
-    return in_string and is_program and bool(_TEST.search(document.path))
+    return in_string and is_program and exempt.is_test(document.path)
 
 
 def _shown(passage: Passage) -> str:

@@ -129,10 +129,13 @@ def _record(lines: Lines, index: int) -> Passage:
             BULLET.match(text) and _label(lines[number + 1].text) and not BULLET.match(lines[number + 1].text)
         )
 
+    def closes_entry(number: int) -> bool:
+        return opens_entry(number) or _indent(lines.raw(number)) < _indent(lines.raw(index))
+
     above = takewhile(
         lambda n: is_field(n) and not opens_entry(n + 1), range(index - 1, index - 2 * _REACH, -1)
     )
-    below = takewhile(lambda n: is_field(n) and not opens_entry(n), range(index + 1, index + 2 * _REACH))
+    below = takewhile(lambda n: is_field(n) and not closes_entry(n), range(index + 1, index + 2 * _REACH))
     own = next(_sentences(lines, index), Passage([lines[index]])).pieces[-1]
     return _with_related(own, [lines[number] for number in (*above, *below)])
 

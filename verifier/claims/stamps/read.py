@@ -26,7 +26,7 @@ _NOT_DONE = pattern(
     r"|n['’]t)(?:[\s-]+(?:yet|been|ever|last|re|\w+ly|\w+ed or))*[\s-]*$"
     r"|\b(?:todo|e\.g\.|such as|for example)\W*(?:last)?$"
 )
-_DONE_BY_PRODUCT = pattern(rf"\s+by\s+{PRODUCT}(?!\s+v?\d)")
+_DONE_BY_PRODUCT = pattern(rf"\s+by[\s:]+{PRODUCT}(?!\s+v?\d)")
 _DONE_WITH_PRODUCT = pattern(rf"\s+(?:with|using|in)\s+{PRODUCT}(?!\s+(?:v?\d|{DOCS_WORD}))")
 _HABIT = pattern(r"(?i)\b(?:is|are|gets?)(?:\s+\w+ly|\s+now)?$")
 _THINGS_THE_PRODUCT_DOES = ("checked", "validated", "fetched", "captured", "compared", "updated")
