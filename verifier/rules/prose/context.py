@@ -11,6 +11,7 @@ from verifier.repo.exempt import labelled_wrong
 from verifier.rules.prose import phrases
 from verifier.rules.prose.passages import Passage
 from verifier.rules.rule import Check, Problem
+from verifier.text import version_key
 
 Topic = Literal["hook", "skill", "agent", "settings", "plugin", "mcp", ""]
 
@@ -108,6 +109,13 @@ def calls_it_broken(passage: Passage) -> bool:
 def is_dated(passage: Passage) -> bool:
     """Whether it describes one release: "the 27 events in v2.1.111"."""
     return bool(phrases.DATED.search(passage.bare))
+
+
+def is_ahead_of_the_docs(passage: Passage) -> bool:
+    """Whether it names a release that came after the docs at hand, which cannot speak for that."""
+    latest = version_key(passage.document.facts.docs.cli_version or "")
+    named = map(version_key, phrases.RELEASE.findall(passage.bare))
+    return any(version[:1] == latest[:1] and version > latest for version in named)
 
 
 def is_quoted(passage: Passage, words: str) -> bool:

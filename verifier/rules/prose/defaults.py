@@ -52,6 +52,7 @@ _DESCRIBED = {
         r".*(?:sub-?agents? (?:\w+ ){0,2}default to|default (?:sub-?agent model|model \w+ (?:a )?sub-?agent))"
     ),
 }
+_ANY_TOOL_HAS = ("behaviour.effort",)
 _CHOICES = {
     "agents.field.model.default": "models.aliases",
     "behaviour.effort.default": "models.effort_levels",
@@ -112,7 +113,9 @@ def _default(passage: Passage, stated: Stated) -> Default | None:
         ):
             return None
     for key, described in _DESCRIBED.items():
-        if re.match(described, passage.bare.lower()):
+        if re.match(described, passage.bare.lower()) and (
+            key not in _ANY_TOOL_HAS or context.is_about_it(passage)
+        ):
             return Default(passage, f"`{key.rpartition('.')[2]}`", [f"{key}.default"], stated)
     return _hook_timeout(passage, stated, clause) if stated.is_number else None
 

@@ -36,6 +36,8 @@ def incomplete_list(listing: Listing, facts: Facts) -> Iterator[Problem]:
     if listing.extent == "some" or not subject.is_listed or _is_reported_otherwise(listing, facts):
         return
     given = {item.name for item in items}
+    if len(given) < len(items):
+        return  # a list that repeats a name is one of uses
     missing = [name for name in essential(subject, facts) if name not in given]
     text = _text_around(listing).lower().replace("_", " ") if missing else ""
     missing = [name for name in missing if not _is_in(name.lower().replace("_", " "), text)]

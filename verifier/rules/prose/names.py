@@ -11,6 +11,7 @@ from verifier.rules.prose import context, spotting
 from verifier.rules.prose.assignments import assigned
 from verifier.rules.prose.invocations import invoked
 from verifier.rules.prose.mentions import Mention, is_known, is_of_another_kind, is_the_repositorys
+from verifier.rules.prose.passages import Passage
 from verifier.rules.prose.scan import scan
 from verifier.rules.prose.subjects import (
     COMMANDS,
@@ -54,9 +55,14 @@ def _is_stranger(mention: Mention) -> bool:
         or mention.name in document.facts.vocabulary.denied
         or is_of_another_kind(mention)
         or not (passage.is_code or scan(document).is_guide)
-        or not context.is_current(passage)
-        or context.is_disowned(passage)
+        or not _is_vouched_for(passage)
         or is_the_repositorys(mention.subject, mention.name, document)
+    )
+
+
+def _is_vouched_for(passage: Passage) -> bool:
+    return context.is_current(passage) and not (
+        context.is_disowned(passage) or context.is_ahead_of_the_docs(passage)
     )
 
 
@@ -122,7 +128,7 @@ def _occurrences(document: Document, subject: Subject, name: str) -> Iterator[Me
         passage = scanned.at(start) if text[start:end] == name and not is_part else None
         if not passage or passage.is_json or passage.block.kind == "heading":
             continue
-        if context.is_current(passage) and not context.is_disowned(passage):
+        if _is_vouched_for(passage):
             yield Mention(subject, name, Span(start, end), passage)
 
 

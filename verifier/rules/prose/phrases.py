@@ -48,6 +48,7 @@ PAST = pattern(
     r"defaulted|resolved to|had|said|claimed|thought|assumed|believed|"
     r"(?:was|were)(?! (?:\w+ )?(?:added|introduced|released|deprecated|removed|typed|called|run|used)))\b"
 )
+RELEASE = pattern(r"\d+\.\d+\.\d+")
 DATED = pattern(
     rf"(?i)\b(?:in|on|at|as of|for|with) {_VERSION}(?![\d.]*(?:\+| (?:and|or) (?:later|newer|up)))"
 )

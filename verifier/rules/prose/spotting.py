@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.source import Span
-from verifier.rules.prose import context
+from verifier.rules.prose import context, phrases
 from verifier.rules.prose.enumerations import name_in
 from verifier.rules.prose.listings import Listing, listings
 from verifier.rules.prose.mentions import Mention, is_known, is_the_repositorys
@@ -98,7 +98,10 @@ def _vouches(listing: Listing, passage: Passage) -> bool:
         return (listing.is_named or context.has_it_as_actor(passage)) and not context.is_own(passage)
     is_front_matter = any(map(FRONT_MATTER.search, passage.surroundings))
     if listing.subject is FLAGS:
-        return _is_under_its_cli(passage) or context.is_attributed(passage)
+        # A wrapper's own options speak of Claude Code too, so it must be named above the list.
+        whole = listing.enumeration
+        is_introduced = whole.is_inline or any(map(phrases.CLAUDE_CODE.search, passage.near[1:]))
+        return _is_under_its_cli(passage) or (is_introduced and context.is_attributed(passage))
     return context.is_attributed(passage) and (
         is_front_matter or listing.subject not in (SKILL_FIELDS, AGENT_FIELDS)
     )
