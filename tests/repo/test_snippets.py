@@ -52,3 +52,13 @@ def test_json_is_found_where_people_show_it(path, text):
 )
 def test_an_example_labelled_as_wrong_is_left_alone(text):
     assert shown("a.md", text) == []
+
+
+def test_an_example_for_another_agents_file_is_left_alone():
+    assert shown("a.md", f"3. Create `.github/hooks/guard.json`:\n\n{FENCE}") == []
+    assert shown("a.md", f"Add this to `.cursor/mcp.json` or `.mcp.json`:\n\n{FENCE}") == [{"a": 1}]
+
+
+def test_what_a_test_script_writes_is_a_fixture():
+    script = "cat > .claude/settings.json <<'EOF'\n{\"a\": 1}\nEOF\n"
+    assert (shown("install.sh", script), shown("test/install.sh", script)) == ([{"a": 1}], [])

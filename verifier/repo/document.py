@@ -8,6 +8,7 @@ from verifier import markdown
 from verifier.facts.model import Facts
 from verifier.repo import exempt
 from verifier.repo.nodes import Parsed
+from verifier.repo.plugins import is_in_another_agents_plugin
 from verifier.repo.roles import Role, role_of
 from verifier.repo.snippets import Snippet, fenced, in_script
 from verifier.repo.source import Source, Span
@@ -54,7 +55,7 @@ class Document:
     @cached_property
     def is_exempt(self) -> bool:
         """No rule applies: another agent's file, a changelog, or a copy of the docs."""
-        if exempt.belongs_to_another_agent(self.path):
+        if exempt.belongs_to_another_agent(self.path) or is_in_another_agents_plugin(self.path, self.tree):
             return True
         is_record = exempt.is_history(self.path) or (self.is_markdown and exempt.is_copied_docs(self.text))
         return is_record and self.role.kind == "other"
@@ -88,4 +89,7 @@ class Document:
             return [Snippet(self.text, 0, is_example=False)]
         if self.is_markdown or self.suffix in PLAIN_TEXT:
             return list(fenced(self.blocks))
-        return list(in_script(self.text, is_shell=self.suffix in SHELL))
+        # What a test writes is a fixture, and may be wrong on purpose.
+        return list(
+            in_script(self.text, with_heredocs=self.suffix in SHELL and not exempt.is_test(self.path))
+        )

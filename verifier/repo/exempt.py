@@ -10,6 +10,10 @@ _OTHER_AGENTS_PATH = pattern(
     rf"|(?:[^/]*[-_.])?(?:{OTHER_AGENTS})(?:[-_.][^/]*)?\.jsonc?$|GEMINI\.md$)"
 )
 _HISTORY_PATH = pattern(r"(?i)(?:^|/)(?:change-?logs?|changes|history|release[-_]?notes|releases)(?:[./]|$)")
+_TEST_PATH = pattern(
+    r"(?i)(?:^|/)(?:(?:tests?|specs?|__tests__|fixtures?|testdata)/|tests?[-_.])|[._-](?:tests?|spec)\."
+)
+_CONFIG_PATH = pattern(r"[\w./-]{1,200}\.jsonc?\b")
 # A short label may be one word. In a sentence, "avoid" or "invalid" is usually about something else.
 _LONGEST_LABEL = 60
 _WRONG_LABEL = pattern(
@@ -34,6 +38,17 @@ _POINTS_BACK = pattern(r"(?i)(?:this|that|the above)\b")
 
 def belongs_to_another_agent(path: str) -> bool:
     return bool(_OTHER_AGENTS_PATH.search(path))
+
+
+def is_shown_for_another_agent(before: Block | None) -> bool:
+    """Whether the words that lead to an example name files to put it in, and all are other agents'."""
+    lead = sentences(before.text[-400:])[-1].text if before and before.kind != "code" else ""
+    paths = _CONFIG_PATH.findall(lead) if "claude" not in lead.lower() else []
+    return bool(paths) and all(map(belongs_to_another_agent, paths))
+
+
+def is_test(path: str) -> bool:
+    return bool(_TEST_PATH.search(path))
 
 
 def is_history(path: str) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from verifier.repo.exempt import OTHER_AGENTS
 from verifier.repo.tree import Tree, joined
 
 MANIFEST = ".claude-plugin/plugin.json"
@@ -15,6 +16,13 @@ Json = dict[str, Any]
 
 def is_plugin(folder: str, tree: Tree) -> bool:
     return folder in plugins_around(folder, tree)
+
+
+def is_in_another_agents_plugin(path: str, tree: Tree) -> bool:
+    """Their plugins use the same file names. At the root, Claude Code reads `.mcp.json` all the same."""
+    folder = path.removesuffix("/.mcp.json").removesuffix("/hooks/hooks.json")
+    manifests = (f"{folder}/.{agent}-plugin" for agent in OTHER_AGENTS.split("|"))
+    return folder != path and not is_plugin(folder, tree) and any(map(tree.is_dir, manifests))
 
 
 def plugins_around(folder: str, tree: Tree) -> tuple[str, ...]:

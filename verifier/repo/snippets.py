@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from verifier.markdown import Block, parse
-from verifier.repo.exempt import calls_it_wrong, labelled_wrong
+from verifier.repo.exempt import calls_it_wrong, is_shown_for_another_agent, labelled_wrong
 from verifier.repo.json_nodes import parse_json
 from verifier.repo.nodes import Node, Parsed
 from verifier.text import pattern
@@ -45,6 +45,8 @@ class Snippet:
 def fenced(blocks: list[Block], *, look_inside: bool = True) -> Iterator[Snippet]:
     for before, block, after in zip([None, *blocks], blocks, [*blocks[1:], None], strict=False):
         if block.kind != "code" or ('":' not in block.text and '" :' not in block.text):
+            continue
+        if is_shown_for_another_agent(before):
             continue
         is_wrong = labelled_wrong(block, before, after)
         if block.language in _JSON_FENCES and _OPENS_AS_JSON.match(block.text):
@@ -89,9 +91,9 @@ def _in_heredocs(text: str) -> Iterator[tuple[int, str]]:
             yield opening.end(), text[opening.end() : position]
 
 
-def in_script(text: str, *, is_shell: bool) -> Iterator[Snippet]:
+def in_script(text: str, *, with_heredocs: bool) -> Iterator[Snippet]:
     """The JSON that a script shows in its comments and docstrings, or writes from a here-document."""
-    for start, shown in _in_heredocs(text) if is_shell else ():
+    for start, shown in _in_heredocs(text) if with_heredocs else ():
         yield Snippet(shown, start, is_example=True)
     for remark in _REMARK.finditer(f"\n{text}"):
         if '":' in (body := remark[0]) and remark.lastgroup != "string":

@@ -338,6 +338,9 @@ FAULTS = {
 }
 
 SOUND = [
+    agent(path=".claude/agents-ja/a.md"),
+    skill("agents: []"),
+    {"kit/.codex-plugin/plugin.json": "{}"} | json_file("kit/.mcp.json", {"mcpServers": {"a": {"url": URL}}}),
     skill("metadata:\n  user-invocable: true\n  argument-hint: a tag"),
     server(command="tickets", autoApprove=[]),
     plugin() | json_file("mcp.json", SERVERS) | json_file(".cursor-plugin/plugin.json", {"name": "tools"}),

@@ -125,6 +125,7 @@ def _in_misnamed_folder(document: Document, top: str) -> Stray | None:
     meant = closest(top.removeprefix("sub").removeprefix("slash"), _FOLDERS, 0.85)
     if (
         not meant
+        or top.startswith((f"{meant}-", f"{meant}_", f"{meant}."))  # set aside on purpose, as `agents-ja`
         or document.path.endswith("README.md")
         or (meant == "skills" and document.role.kind != "skill")
     ):

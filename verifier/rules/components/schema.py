@@ -106,7 +106,7 @@ def meant_field(part: Part, name: str, node: Node, facts: Facts) -> str | None:
         return None
     if part.noun == "command" and meant in facts.names("skills.ignored_in_commands"):
         return None
-    is_list_of_others = name == f"{meant}s" and bool(node.items)
+    is_list_of_others = name == f"{meant}s" and isinstance(node.value, list)
     return None if is_list_of_others else meant
 
 

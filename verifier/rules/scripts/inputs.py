@@ -98,7 +98,7 @@ def input_field(hook: Hook, facts: Facts) -> Iterator[Problem]:
         # With no event to go by, the JSON may as well be a log of events.
         if any(".".join(read.path) == meant for read in reads) or not (meant or hook.events):
             continue
-        sender = f"{hook.named} sends no" if hook.events else "no event sends a"
+        sender = f"{hook.named} sends no" if hook.events else "no event sends the"
         help = f"read `{meant}`" if meant else f"it sends {listed(sorted(sent - common or sent))}"
         message = f"{sender} `{name[:60]}` field, so this reads nothing"
         yield hook.problem(reads[index].at, name, message, help, key, by_absence=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verifier.markdown import Block
 from verifier.repo.document import Document
-from verifier.repo.exempt import calls_it_wrong, labelled_wrong
+from verifier.repo.exempt import calls_it_wrong, is_test, labelled_wrong
 from verifier.repo.plugins import plugins_around
 from verifier.repo.source import Span
 from verifier.rules.scripts import may_run_script, may_show_script
@@ -27,7 +27,6 @@ _HEADER = pattern(r'(?:\s*+(?:(?:#|//)[^\n]*+|"""[\s\S]*?"""|/\*[\s\S]*?\*/|.use
 _WORD = pattern(r"[A-Z][A-Za-z]+")
 _SEPARATOR = pattern(r"[-_]")
 _COMMENT = pattern(r"(?m)(?:^|[ \t])(?:#|//) ?([^\n]{1,200})")
-_IS_TEST = pattern(r"(?:^|/)(?:tests?|__tests__|fixtures?|testdata)/|(?:^|/)test[-_]|[._-](?:test|spec)\.")
 _MANAGES_HOOKS = pattern(
     r"(?i)install|set.?up|regist|configur|generat|simulat|migrat|\badds?\b|\bhooks\b(?![/.])|usage"
 )
@@ -44,7 +43,7 @@ def hooks(document: Document) -> list[Hook]:
 
 def _standalone(document: Document) -> Iterator[Hook]:
     language = language_of(document.path, document.text)
-    if language is None or _IS_TEST.search(document.path):
+    if language is None or is_test(document.path):
         return
     if uses := uses_nearby(document, document.path):
         yield from hook_in_file(document, document.source, uses)
