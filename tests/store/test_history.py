@@ -104,6 +104,16 @@ def test_import_and_fetch_give_the_same_in_either_order(past, site, verifier, or
     assert added == ["http", "prompt", "agent"]
 
 
+def test_importing_newer_docs_leaves_an_earlier_fetch_readable(mirror, site, verifier):
+    later = FakeSite()
+    later.release("2.1.300")
+    later.events += [f"Before{meal}" for meal in ("Lunch", "Tea", "Dinner", "Supper", "Snack", "Brunch")]
+    verifier("fetch")
+    verifier("import", mirror("2026-07-01T12:00", later.pages()))
+    facts = at_hand().facts
+    assert (facts.unreadable, facts.value("hooks.events")) == ({}, sorted(site.events))
+
+
 def test_a_bad_mirror_run_removes_nothing(mirror, as_json):
     site = FakeSite()
     mirror("2026-07-01T12:00", site.pages())

@@ -28,16 +28,21 @@ def refuse_implausible_copy(reading: Facts, copy: Copy, previous: Facts | None, 
         raise Implausible(_nothing_read(copy))
     if accept or not previous:
         return
-    seen, served = previous.docs.cli_version, reading.docs.cli_version
-    # A mirror's changelog comes now from the site and now from GitHub, so it may step back.
-    dated = reading.docs.source != "imported" and "version" not in previous.borrowed
-    if dated and seen and served and version_key(served) < version_key(seen):
+    if is_older(reading, previous):
+        seen, served = previous.docs.cli_version, reading.docs.cli_version
         raise Implausible(
             f"these docs end at v{served}, so they are older than those of v{seen} in the store; {IF_REAL}"
         )
     had = sum(not page.moved_to for page in previous.pages.values())
     if (has := len(copy.pages.keys() | copy.failed.keys())) * 2 < had:
         raise Implausible(f"these docs have {has} pages where there were {had}; {IF_REAL}")
+
+
+def is_older(reading: Facts, previous: Facts) -> bool:
+    seen, served = previous.docs.cli_version, reading.docs.cli_version
+    # A mirror's changelog comes now from the site and now from GitHub, so it may step back.
+    dated = reading.docs.source != "imported" and "version" not in previous.borrowed
+    return bool(dated and seen and served and version_key(served) < version_key(seen))
 
 
 def _nothing_read(copy: Copy) -> str:
@@ -69,7 +74,8 @@ def implausible_loss(old: Mapping[str, Fact], new: Mapping[str, Fact], copy: Cop
             return f"`{key}` would lose {lost} of its {len(names)} names; {IF_REAL}"
     gone = [fact for key, fact in old.items() if key not in new]
     if len(gone) > max(_FEW_FACTS, len(old) * _MOST_FACTS_LOST) or not new:
-        return f"{len(gone)} of its {len(old)} facts would go; {IF_REAL}"
+        share = f"{len(gone)} of its {len(old)}" if new else "all of its"
+        return f"{share} facts would go; {IF_REAL}"
     present = copy.pages.keys() | copy.moved.keys()
     vanished = [slug for fact in gone if (slug := slug_of(fact.url)) not in present]
     if len(vanished) > _FEW_FACTS:

@@ -13,7 +13,7 @@ from verifier.facts.bundled import bundled
 from verifier.facts.fingerprint import fingerprint
 from verifier.facts.merge import Merged, merge
 from verifier.facts.model import Facts, Snapshot, Source, decode, encode
-from verifier.facts.plausibility import Implausible, refuse_implausible_copy
+from verifier.facts.plausibility import Implausible, is_older, refuse_implausible_copy
 from verifier.store import blobs
 from verifier.store.copies import load_copy, save_copy
 from verifier.store.database import reading, writing
@@ -136,7 +136,10 @@ class Timeline:
 
     def _reread(self, connection: Connection, entry: Entry, before: Entry | None) -> Entry:
         previous = _facts(connection, before) if before else None
-        merged = _merge(*self._read(connection, entry), previous, entry.accepted)
+        read, copy = self._read(connection, entry)
+        # An import may put newer docs before a fetch that was sound when it was stored.
+        accept = entry.accepted or bool(previous and is_older(read, previous))
+        merged = _merge(read, copy, previous, accept)
         return _updated(connection, entry, _saved(connection, merged.facts, before))
 
     def _reread_alone(self, connection: Connection, entry: Entry) -> Entry:
