@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -78,3 +79,10 @@ def test_a_name_that_is_not_utf8_is_named_as_the_cause(repo, verifier, named):
     repo({os.fsdecode(b"caf\xe9/\xe9.md"): "text"})
     code, out, _ = verifier("check", os.fsdecode(named), "--format", "json")
     assert code == 3 and "its name is not UTF-8" in out
+
+
+def test_a_minified_line_is_no_stamp_and_hides_none(repo, verifier):
+    stamp = "verified against Claude Code 2.1.200"
+    repo({"bundle.js": f"// {stamp}\n\n" + f"a(); /* {stamp}. */ " * 200})
+    claims = json.loads(verifier("check", "--format", "json")[1])["claims"]
+    assert [claim["line"] for claim in claims] == [1]

@@ -18,6 +18,7 @@ _CUE_STEMS = (
     "consulted", "viewed", "visited", "scraped", "as of", "as_of", "as-of", "asof", "as at", "updated",
     "revised", "refreshed", "last", "current", "accurate", "to date", "to-date", "written", "(read", "built",
     "pinned against", "reflects", "taken", "known", "docs (", "docs,", "documentation (", "documentation,",
+    "went ",
 )  # fmt: skip
 _MINIFIED = 3000  # characters in a line of code that nobody wrote or reads
 _ABOVE, _BELOW, _TALLEST_TABLE = 300, 100, 20_000  # characters

@@ -73,6 +73,9 @@ class Vocabulary(Struct, frozen=True, omit_defaults=True):
         index = bisect_left(self.names, name)
         return self.names[index : index + 1] == [name]
 
+    def starting_with(self, prefix: str) -> list[str]:
+        return self.names[bisect_left(self.names, prefix) : bisect_left(self.names, f"{prefix}~")]
+
     def has_seen(self, name: str) -> bool:
         return self.mentions(name) or name in self.announced
 

@@ -15,7 +15,8 @@ _NAME = pattern(r"--[a-z][\w-]+|[A-Za-z][a-z\d]*(?:[A-Z_][A-Za-z\d]*)+")
 _TOO_LONG = 64  # characters; such a word is a token or a hash
 _COMMAND = pattern(r"/[a-z][a-z\d-]+")
 # These look behind only after their literal opening, which is searched for far faster.
-_SUBCOMMAND = pattern(r"claude(?<=[`\n]claude) [a-z][a-z-]*")
+_SUBCOMMAND = pattern(r"claude(?<=[`\n]claude) [a-z][a-z-]*(?: [a-z][a-z-]*)?")
+_ALIASES = pattern(r"\*\*Alias(?:es)?:?\*\*.*")
 _CONFIG_FILE = pattern(r"\.claude(?<![\w.-]\.claude)(?:/[\w.-]+|[\w.-]*)")
 _LINKED_PAGE = pattern(r"/en/([a-z][\w/-]*)")
 
@@ -46,16 +47,23 @@ def read_vocabulary(site: Site) -> Vocabulary:
 @per_page
 def names_on(page: Page) -> set[str]:
     tokens = set(page.text.encode().translate(_OTHERS_TO_SPACES).split())
-    subcommands = set(_SUBCOMMAND.findall(page.text))
     words = {token.rstrip(".") for token in b" ".join(tokens).decode().split()}
     paths = {word for word in words if "/" in word or word.startswith(".claude")}
     lines, parts = "\n".join(paths), ".".join(words - paths).split(".")
-    return subcommands.union(
+    return set(_subcommands(page.text)).union(
         _CONFIG_FILE.findall(lines),
         (f"en/{slug}" for slug in _LINKED_PAGE.findall(lines)),
         filter(_COMMAND.fullmatch, paths),
         (name for name in filter(_NAME.fullmatch, parts) if len(name) < _TOO_LONG),
     )
+
+
+def _subcommands(text: str) -> Iterator[str]:
+    """`claude mcp` and `claude mcp add`. An alias is not given with its group, so `*` stands for that."""
+    for command in _SUBCOMMAND.findall(text):
+        yield from (command, " ".join(command.split()[:2]))
+    for line in _ALIASES.findall(text):
+        yield from (f"claude * {alias}" for alias in markdown.code_spans(line))
 
 
 def _link(page: Page, words: str) -> str:

@@ -43,7 +43,7 @@ def test_with_no_facts_nothing_is_reported():
 
 def test_several_strangers_in_one_list_are_one_finding():
     (found,) = prose("The permission modes are `strict`, `loose` and `plan`.\n")
-    assert "`strict` or `loose`" in found.message
+    assert "`strict` and `loose` are not permission modes" in found.message
 
 
 def test_a_wrong_count_above_its_list_is_one_finding():

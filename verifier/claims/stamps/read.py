@@ -24,7 +24,7 @@ _TELLING_PATCH = 20  # hardly anything else has a version such as 2.1.220
 _NOT_DONE = pattern(
     r"(?i)(?:\b(?:not|never|nor|without|cannot|be|being|once|until|unless|if|when|whether|next|need\w*)"
     r"|n['’]t)(?:[\s-]+(?:yet|been|ever|last|re|\w+ly|\w+ed or))*[\s-]*$"
-    r"|\b(?:todo|e\.g\.|such as|for example)\W*(?:last)?$"
+    r"|\b(?:todo|e\.g\.|such as|for example)\W*(?:last)?$|\b(?:make sure|ensure)\b[^.;:]*$"
 )
 _DONE_BY_PRODUCT = pattern(rf"\s+by[\s:]+{PRODUCT}(?!\s+v?\d)")
 _DONE_WITH_PRODUCT = pattern(rf"\s+(?:with|using|in)\s+{PRODUCT}(?!\s+(?:v?\d|{DOCS_WORD}))")
@@ -32,7 +32,7 @@ _HABIT = pattern(r"(?i)\b(?:is|are|gets?)(?:\s+\w+ly|\s+now)?$")
 _THINGS_THE_PRODUCT_DOES = ("checked", "validated", "fetched", "captured", "compared", "updated")
 _FILLER = pattern(
     r"(?i)(?:[\W\d]|v\d|(?<=\d)[TZ]|\b(?:last|on|in|at|as|of|with|against|and|for|to|the|version|release|cli|date|live"
-    r"|by hand|working|manually|all|this|page|guide|file|section|document|everything|here|facts|content"
+    r"|by hand|working|manually|all|this|page|docs|guide|file|section|document|everything|here|facts|content"
     r"|information|is|was|were|accurate|current|correct|am|pm|utc|through|mid|early|late"
     r"|jan\w*|feb\w*|mar(?:ch)?|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|dec\w*)\b)*+"
 )

@@ -6,7 +6,7 @@ from verifier import markdown
 from verifier.claims.names import names_in, topics_in
 from verifier.claims.stamps.words import NAMES_DOCS, NAMES_PRODUCT, OTHER_PRODUCT
 from verifier.markdown import Block
-from verifier.repo.document import Document
+from verifier.repo.document import PLAIN_TEXT, Document
 from verifier.repo.source import Span
 from verifier.text import pattern
 
@@ -20,6 +20,7 @@ _HISTORY = pattern(
 )
 _RULE = pattern(r"\n\n(?:-{3,}|\*{3,}|_{3,})[ \t]*\n")
 _TITLE = pattern(r"(?m)^title:.*|<(?:h1|title)>.{0,200}")
+_FIRST_LINE = pattern(r"\w.{0,200}")
 _NAMED_IN_PATH = pattern(r"(?i)claude[-_ ]?(?:code|hooks|settings)[^/]*$")
 
 
@@ -44,7 +45,7 @@ class Outline:
         """The nearest thing that names a product decides: the lines above, a heading, the title, the path."""
         document, text = self._document, self._document.text
         paragraph = text[max(offset - 300, 0) : offset].rpartition("\n\n")[2]
-        title = _TITLE.search(text, 0, 2000)
+        title = (_FIRST_LINE if document.suffix in PLAIN_TEXT else _TITLE).search(text, 0, 2000)
         for label in (paragraph, *(one.text for one in self._headings(offset)), title[0] if title else ""):
             if OTHER_PRODUCT.search(label):
                 return False

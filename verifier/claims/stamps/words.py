@@ -5,7 +5,7 @@ from verifier.text import pattern
 
 _CHECKED = (
     "verified|checked|confirmed|tested|validated|reviewed|audited|reproduced|observed|measured|captured"
-    "|probed|synced|synchroni[sz]ed|reconciled|compared"
+    "|probed|synced|synchroni[sz]ed|reconciled|compared|went +(?:through|over)"
 )
 _CHECK = r"last (?:verification|check|review|audit|sync|test)|verification date"
 _CITED = "accessed|fetched|retrieved|consulted|viewed|visited|scraped|taken|(?<=\\()read"

@@ -46,13 +46,17 @@ _SUPPORTS_MATCHERS = pattern(
     r"\b(?P<event>[A-Z]\w+)(?: hooks?| event)? (?P<not>do(?:es)?(?: not|n't) )?supports? (?:a )?matchers?"
     r"(?:[.,;]|$)"
 )
+_GIVEN_A_MATCHER = pattern(
+    r"^(?:Use|Add|Set|Put) (?:a|the) matcher (?:on|to|for|with) (?:the |an? |your )?"
+    r"(?P<event>[A-Z]\w+)(?P<not>)"
+)
 _SCOPE = r"(managed|local|project|user)(?:-level)?"
 _OVERRIDES = pattern(
     rf"\W*{_SCOPE} settings (?:always )?(?:override|take (?:precedence|priority) over) {_SCOPE} "
     r"(?:settings|ones)\W*$"
 )
 _CUES = (
-    "support matcher", "supports matcher", "support a matcher", "matchers are case", "first arg",
+    "support matcher", "supports matcher", " a matcher", "the matcher ", "matchers are case", "first arg",
     "` is the first", "first positional", " hops", " levels deep", " at startup", "settings override",
     "settings take pr", "settings always", "s agents.md", "s `agents.md",
 )  # fmt: skip
@@ -187,7 +191,7 @@ def _handler_events(passage: Passage, facts: Facts) -> Iterator[Problem]:
 
 
 def _matcher_support(passage: Passage, facts: Facts) -> Iterator[Problem]:
-    for found in _SUPPORTS_MATCHERS.finditer(passage.bare):
+    for found in (*_SUPPORTS_MATCHERS.finditer(passage.bare), *_GIVEN_A_MATCHER.finditer(passage.bare)):
         key = f"hooks.matcher.{found['event']}.on"
         has_one = facts.value(key) != "nothing"
         if facts.get(key) and has_one == bool(found["not"]):

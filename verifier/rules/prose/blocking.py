@@ -8,10 +8,11 @@ from verifier.repo.document import Document
 from verifier.rules.prose import context
 from verifier.rules.prose.passages import Passage
 from verifier.rules.prose.scan import scan
-from verifier.rules.prose.subjects import EVENTS, nearest_events
+from verifier.rules.prose.subjects import EVENTS, events_in, is_distinctive, nearest_events
 from verifier.rules.rule import Problem, rule
 from verifier.text import pattern
 
+_EXIT_CODE = "behaviour.blocking_exit_code"
 _CODE = r"(?P<code>\d|(?:any |a )?non-?zero)"
 _BLOCKS = (
     r"(?:blocks?|den(?:y|ies)|prevents?|rejects?|cancels?|veto(?:es)?|stops the|(?:is an? )?blocking error)\b"
@@ -24,8 +25,9 @@ _EXIT_BLOCKS = (
         rf"(?: code| status)?{_FROM_A_HOOK}(?: to| will| =| *[:→#—–-]+| means| and it|,? which)? +{_BLOCKS}"
     ),
     pattern(
-        rf"(?i){_EXITS} {_CODE}, (?:then )?(?:the [\w ]{{3,20}} is (?:blocked|denied|cancel+ed)|"
-        rf"claude code {_BLOCKS})"
+        rf"(?i){_EXITS} {_CODE}(?:,? (?:and|then|so)|,) "
+        r"(?:(?:the|that) [\w ]{3,20} (?:is|gets|will be) (?:blocked|denied|cancel+ed|rejected|prevented)|"
+        rf"claude(?: code)?(?: will)? {_BLOCKS})"
     ),
     pattern(rf"(?i)\bexit codes?:.{{0,60}}?\b{_CODE} ?[=:] ?{_BLOCKS}"),
     pattern(rf"(?i)\b{_CODE} exit(?: code| status)?s?{_FROM_A_HOOK}(?: will)? {_BLOCKS}"),
@@ -64,7 +66,7 @@ def about_blocking(document: Document) -> list[Passage]:
         return []
     scanned = scan(document)
     passages = scanned.sentences(
-        ("block", "prevent", "denies", "reject", "cancel", "stops the", "to stop", "to deny"),
+        ("block", "prevent", "denie", "reject", "cancel", "stops the", "to stop", "to deny"),
         _NEARBY,
         reach=90,
     )
@@ -85,13 +87,14 @@ def wrong_exit_code(passage: Passage, facts: Facts) -> Iterator[Problem]:
 
     Any other failing code is a non-blocking error, so a guard written from this text lets the action through.
     """
-    key = "behaviour.blocking_exit_code"
+    key = _EXIT_CODE
     actual, code = str(facts.value(key, "")), _code_said_to_block(passage)
     is_right = code in ("0", actual) or (not code.isdecimal() and actual in passage.bare)
     if not actual or not code or is_right or context.is_negated(passage) or not context.is_current(passage):
         return
-    is_of_hooks = "hook" in context.topics(passage) and (
-        nearest_events(passage) or context.is_under_claude_code(passage)
+    is_of_hooks = any(map(is_distinctive, nearest_events(passage))) or (
+        "hook" in context.topics(passage)
+        and (nearest_events(passage) or context.is_under_claude_code(passage))
     )
     if is_of_hooks and not any(map(_OTHER_RULES.search, passage.near)):
         message = f"only exit code {actual} blocks; after any other, Claude Code reports an error and goes on"
@@ -148,6 +151,10 @@ def _said_to_block(passage: Passage, facts: Facts) -> Iterator[tuple[str, bool]]
         event = found["event"]
         if not _has_a_say(event, facts) or (event.startswith("Post") and _IN_ADVANCE.search(found["what"])):
             yield event, True
+    events, code = events_in(passage.bare, facts), _code_said_to_block(passage)
+    is_plain = len(events) == 1 and code.isdecimal() and not context.is_negated(passage)
+    if is_plain and code == str(facts.value(_EXIT_CODE)) and not _has_a_say(events[0], facts):
+        yield events[0], True
 
 
 def _has_a_say(event: str, facts: Facts) -> bool:

@@ -127,7 +127,9 @@ def is_disowned(passage: Passage) -> bool:
     """Whether the writer denies, doubts or warns against the names in it."""
     around = [passage.before if passage.is_code else passage.after, *passage.cells, passage.column]
     leads = [lead[-160:] for lead in passage.introductions]
-    return any(map(phrases.DISOWNED.search, [passage.text, *around, *leads, *passage.headings[:1]]))
+    # A value may be spelled `reject` or `hidden`, and says nothing by that.
+    texts = (phrases.CODE_WORD.sub("`x`", text) for text in (passage.text, *around, *leads))
+    return any(map(phrases.DISOWNED.search, [*texts, *passage.headings[:1]]))
 
 
 def is_placeholder(name: str) -> bool:

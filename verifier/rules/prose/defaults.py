@@ -19,19 +19,22 @@ from verifier.rules.prose.subjects import EVENTS, HANDLER_TYPES, is_distinctive,
 from verifier.rules.rule import Problem, rule
 from verifier.text import pattern
 
-_CUES = ("default", "unless you", "omit", "you leave", "unset", "not set", "not specified")
+_CUES = ("default", "unless you", "omit", "you leave", "unset", "not set", "not specified", "of the box")
 _VALUE = pattern(VALUE, re.IGNORECASE)
 # The words that stand just before a default, and those that stand just after one.
 _BEFORE = (
     pattern(r"(?i)\bdefault(?:s to|ing to|(?: value| timeout| limit)?(?: is| of|:| =)|s:| (?=[`\d])) ?"),
     pattern(r"(?i)\bdefault (?:[\w`.-]+ ){1,6}?is "),
-    pattern(rf"(?i)^by default\b[^.;]{{0,80}}? (?:after|for|is|at) (?=`?(?:\d|{NUMBER}))"),
+    pattern(rf"(?i)^(?:by default|out of the box)\b[^.;]{{0,80}}? (?:after|for|is|at) (?=`?(?:\d|{NUMBER}))"),
     pattern(r"\b(?:after|a) (?=\d[^,.;]{0,24} unless you (?:set|change|override))"),
-    pattern(rf"^(?:If|When) {LEFT_OUT}[^,]{{0,24}}, [^.;,]{{0,40}}? (?:uses|gets|runs on|after|back to) "),
+    pattern(
+        rf"^(?:If|When) {LEFT_OUT}[^,]{{0,60}}?(?:,| it) [^.;,]{{0,40}}?"
+        r"\b(?:uses|gets|runs on|after|back to) "
+    ),
 )
 _AFTER = pattern(
     r"(?i)`?(?:(?: (?:character|token|byte|line|timeout|time|execution|limit|in a row)s?){0,2}"
-    r" by default| \((?:the )?default\)|[ -]default\b)"
+    r" (?:by default|out of the box)| \((?:the )?default\)|[ -]default\b)"
 )
 _ENDS_A_CELL = pattern(r"[`\"]*(?: \(.*\))?$")
 _NAME_IN_BRACKETS = pattern(r"[\w ]{0,40}\((`[^`]+`)\)")
@@ -159,7 +162,11 @@ def wrong_default(default: Default, facts: Facts) -> Iterator[Problem]:
 
 def _is_plain(default: Default) -> bool:
     """Whether it is Claude Code's default even in text on the repository, whose tables show its own."""
-    return default.is_certain and not default.passage.row and default.name.startswith("`")
+    passage = default.passage
+    # Beside a column of the writer's own values, a default is not theirs.
+    headers = [cell.text for cell in passage.block.rows[0]] if passage.row else []
+    is_theirs = passage.row and not any(map(context.is_our_choice, headers))
+    return default.is_certain and not is_theirs and default.name.startswith("`")
 
 
 def _against_a_fact(default: Default, facts: Facts) -> Problem | None:
@@ -176,9 +183,10 @@ def _against_a_fact(default: Default, facts: Facts) -> Problem | None:
     is_certain = default.is_certain or (
         key.startswith("agents.") and context.names_claude_code(default.passage)
     )
+    said = f"{stated.written} {stated.unit}".rstrip() if stated.is_number else f"`{stated.written}`"
     return Problem(
         default.passage.span(stated.written),
-        f"{default.name} defaults to {shown}, not {stated.written} {stated.unit}".rstrip(),
+        f"{default.name} defaults to {shown}, not {said}",
         f"write {shown}",
         key,
         severity=None if is_certain and not context.is_own(default.passage) else "warning",

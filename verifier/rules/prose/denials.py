@@ -23,6 +23,7 @@ from verifier.rules.prose.subjects import (
     SETTINGS,
     SKILL_FIELDS,
     SUBJECTS,
+    VARIABLES,
     Subject,
     is_distinctive,
 )
@@ -129,7 +130,8 @@ def _is_meant(kind: Kind, name: str, passage: Passage) -> bool:
         return False
     # "It was removed in v2.1.5" is in the past tense, and still speaks of today.
     is_of_today = context.is_in_earnest(passage) if kind == "deprecated" else context.is_general(passage)
-    is_of_ours = context.is_own(passage) and not (kind == "absent" and "." in name)
+    is_unmistakable = "." in name if kind == "absent" else kind == "undocumented" and VARIABLES.fits(name)
+    is_of_ours = context.is_own(passage) and not is_unmistakable
     return is_of_today and not is_of_ours and not context.is_qualified(passage)
 
 

@@ -18,7 +18,7 @@ _JOIN = r"(?: \([^()]{0,120}\))?(?:,? (?:and|or) |, | ?[|/] ?)"
 # Unmarked words are a series only between a word that opens one and the end of the clause.
 _OPENER = (
     r"(?:(?<=are )|(?<=is )|(?<=either )|(?<=of )|(?<=[:#] )|(?<=\()|(?<=[prw][ts][s ]) ?|(?<=be )|"
-    r"(?<=nly )|^)"
+    r"(?<=nly )|(?<=through )|^)"
 )
 _SERIES = pattern(
     rf"{_MARKED}(?:{_JOIN}{_MARKED})+|`[^`|]{{1,40}}(?:\|[^`|]{{1,40}})+`"
@@ -31,6 +31,7 @@ _ARE_ALLOWED = pattern(
     r"(?P<noun>[\w ]{0,30}?) (?:is|are) (?:currently )?(?:supported|allowed|valid|accepted)"
     r"(?: (?:in|for|by) (?P<key>`[^`]+`))?\W*"
 )
+_FLAG_VALUE = pattern(r"^(--\S+) \d+")
 _SHORT_FLAG = pattern(r"^-\w, ")
 _NUMBERING = pattern(r"^\d+\. ")
 
@@ -58,7 +59,7 @@ class Enumeration(Struct, frozen=True):
 
 def name_in(written: str) -> str:
     """`--model` for `--model <name>`, and `HOME` for `${HOME}`."""
-    found = _NAME.match(written.strip("`"))
+    found = _NAME.match(_FLAG_VALUE.sub(r"\1", written.strip("`")))
     return found[1].rstrip(":") if found else ""
 
 

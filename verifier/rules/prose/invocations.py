@@ -24,6 +24,7 @@ _AS_ARGUMENT = pattern(r"\w (?:run|exec|with|use) claude")
 _WORD = pattern(r"""(?:[ \t]|\\\n)+((?:"[^"]*"|'[^']*'|<[\w -]+>|\$\([^()]*\)|[^\s"'`|;&<>()#\\])+)""")
 _SHELLS = frozenset({"bash", "sh", "shell", "zsh", "console", "powershell", "fish"})
 _MOST_COMMAND_WORDS = 3  # `claude plugin marketplace add`
+_ACTIONS_OF_A_GROUP = 6
 _ENGLISH = pattern("an?|and|code|for|help|i[ns]|m[ey]|o[fnr]|that|the|this|to|upgrade|will|with")
 
 
@@ -69,12 +70,22 @@ def invoked(document: Document) -> Iterator[Mention]:
                 yield Mention(subject, word.text.strip("\"'"), word.at, passage)
 
 
+def _is_no_action_of(group: str, word: str, facts: Facts) -> bool:
+    """Only where the docs show many actions: after any other subcommand, a word is an argument."""
+    is_group = len(facts.vocabulary.starting_with(f"claude {group} ")) >= _ACTIONS_OF_A_GROUP
+    is_shown = any(facts.vocabulary.has_seen(f"claude {each} {word}") for each in (group, "*"))
+    return is_group and not is_shown and len(word) > 2 and not _ENGLISH.fullmatch(word)
+
+
 def _strangers(words: list[Word], facts: Facts) -> Iterator[tuple[Subject, Word]]:
     bare = list(takewhile(lambda word: SUBCOMMANDS.fits(word.text), words))
     if bare and not is_known(SUBCOMMANDS, bare[0].text, facts):
         is_prompt = len(bare) > _MOST_COMMAND_WORDS + 1 or any(_ENGLISH.fullmatch(word.text) for word in bare)
         if not is_prompt:
             yield SUBCOMMANDS, bare[0]
+        return
+    if len(bare) > 1 and _is_no_action_of(bare[0].text, bare[1].text, facts):
+        yield SUBCOMMANDS, Word(f"{bare[0].text} {bare[1].text}", Span(bare[0].at.start, bare[1].at.end))
         return
     # What follows a subcommand's arguments may be another program's: `claude mcp add x npx y --z`.
     own = words[: len(bare) + 1] if bare else words

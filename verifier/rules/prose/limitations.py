@@ -11,6 +11,7 @@ from verifier.repo.document import Document
 from verifier.rules.prose import context
 from verifier.rules.prose.passages import Passage
 from verifier.rules.prose.scan import scan
+from verifier.rules.prose.subjects import SUBJECTS
 from verifier.rules.rule import Problem, rule
 from verifier.text import pattern
 
@@ -118,7 +119,8 @@ def false_limitation(passage: Passage, facts: Facts) -> Iterator[Problem]:
     if denied is None:
         yield from _has_a_page(found["what"], passage, facts) if who == "claude code" else ()
     elif _is_enabled(denied, facts) and context.is_under_claude_code(passage) and not context.is_own(passage):
-        message = f"Claude Code can do this: the docs describe `{denied.member}`"
+        kind = next((subject.noun for subject in SUBJECTS if subject.key == denied.key), "field")
+        message = f"Claude Code can do this: the docs describe the {kind} `{denied.member}`"
         yield Problem(at, message, "remove the claim", denied.key)
 
 

@@ -26,6 +26,8 @@ _LINKS = (
     pattern(rf"docs\.(?:anthropic|claude)\.com/en/docs/claude-code{_PLACE}"),
 )
 _NOT_ALPHANUMERIC = pattern(r"[\W_]+")
+# A link's definition, or an HTML link.
+_OUTSIDE_PROSE = pattern(r"(?:\n {0,3}\[[^\]\n]+\]: +<?|<a [^<>]*href=\")https?://$")
 _UNLISTED_PAGE = "claude_code_docs_map"
 _REPEAT = pattern(r"-\d$")
 
@@ -75,7 +77,9 @@ def _was_a_page(slug: str) -> bool:
 
 def _is_offered(link: Link, document: Document) -> bool:
     passage = scan(document).at(link.at.start)
-    return passage is not None and context.is_in_earnest(passage) and not context.calls_it_broken(passage)
+    if passage is None:
+        return bool(_OUTSIDE_PROSE.search(document.text, max(link.at.start - 200, 0), link.at.start))
+    return context.is_in_earnest(passage) and not context.calls_it_broken(passage)
 
 
 @rule(

@@ -46,7 +46,7 @@ _NEUTRAL = pattern(
     r"must|may|one|either|in|to|\d+|two|three|four|five|six|seven|eight|nine|ten|hooks?|handler|skills?|"
     r"subagents?|md|front|matter|frontmatter|yaml|mcp|reference|overview|comes?|exist|values?|options?|"
     r"choices|currently|field|setting|flag|key|enum|and|optional|for|which|always|allowlist|each|your|"
-    r"string)\b\W*)*+"
+    r"string|lets|through|permits)\b\W*)*+"
 )
 _LINKS_NOUN_TO_LIST = pattern(
     r"(?i)(?:\W+(?:in|of|for|that|claude|code|skill|md|supports|has|accepts|are|is|can|must|be|one|either|"

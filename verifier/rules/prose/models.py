@@ -25,7 +25,7 @@ _ELSEWHERE = pattern(
 )
 _RESOLVES = pattern(
     r"(?i)(?:`(?:/model |--model )?(?P<alias>\w+)`(?: alias)?|\b(?P<word>\w+) alias),?"
-    r"(?: \w+ly| now| still)? ?"
+    r"(?: which)?(?: \w+ly| now| still)? ?"
     r"(?:(?:(?:resolves|maps|points|refers|expands|switches) )?(?:to|at)|means|selects|(?:gives|gets) you|"
     r"uses|[=→:(—–-]|->|is(?: an alias for| short for)?)(?: ?(?:currently|the latest(?: \w+)?,?|"
     r"claude))* ?[`(]?$"

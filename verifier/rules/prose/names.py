@@ -16,25 +16,27 @@ from verifier.rules.prose.scan import scan
 from verifier.rules.prose.subjects import (
     COMMANDS,
     PATHS,
+    SETTINGS,
     SUBCOMMANDS,
     SUBJECTS,
     VARIABLES,
     Subject,
     is_distinctive,
 )
-from verifier.rules.prose.variables import variables
+from verifier.rules.prose.variables import HOOK_DATA, variables
 from verifier.rules.rule import Problem, rule
+from verifier.rules.wording import article
 from verifier.text import closest, listed, pattern
 
 _PART_OF_A_NAME = pattern(r"[\w/-]|\.\w")
 _TOLD_TO_USE = pattern(
     r"(?i)\b(?:run|type|typing|use|using|try|enter|set|setting|add|pass|enable|toggle|invoke|with|via|through|"
-    r"should|claude)\b"
+    r"raise|increase|lower|reduce|export|configure|change|adjust|tune|should|claude)\b"
     r"[^.;,]{0,40}$|^\w+ $|[:,(] ?$|\b(?:and|or) $"
 )
 _DOES = pattern(r"(?: command| flag| setting)? (?:[a-z]+s|can|will|to|for)\b|$|[:=]| [-—–(\[<]")
 _IN_SENTENCES = (spotting.listed, spotting.typed, assigned, spotting.forgotten, spotting.paths)
-_SHORT_SET = 8
+_SHORT_SET = 12
 
 
 def strangers(document: Document) -> list[list[Mention]]:
@@ -69,8 +71,16 @@ def _is_vouched_for(passage: Passage) -> bool:
 def _absence(mentions: list[Mention], facts: Facts, message: str, severity: Severity) -> Problem:
     first = mentions[0]
     members = first.subject.members(facts)
-    if meant := closest(first.name, members, 0.85):
+    if first.subject is SUBCOMMANDS and " " in first.name:
+        shown = facts.vocabulary.starting_with(f"claude {first.name.split()[0]} ")
+        members = [command.removeprefix("claude ") for command in shown]
+    longer = [
+        name for name in members if name.endswith(first.name.lstrip("-")) and is_distinctive(first.name)
+    ]
+    if meant := closest(first.name, members, 0.85) or (longer[0] if len(longer) == 1 else None):
         help = f"did you mean `{meant}`?"
+    elif HOOK_DATA.match(first.name):
+        help = "a hook reads this from the JSON on its stdin"
     elif len(members) <= _SHORT_SET:
         help = f"the docs have {listed(members)}"
     else:
@@ -91,9 +101,10 @@ def invalid_name(mentions: list[Mention], facts: Facts) -> Iterator[Problem]:
     The docs list these sets in full, so whoever copies the name gets a hook that never runs or a value
     that is refused. Denials, examples labelled as wrong and other products' names are left alone.
     """
-    first, names = mentions[0], listed((mention.name for mention in mentions), "or")
+    first, names = mentions[0], listed(mention.name for mention in mentions)
     if first.subject.is_closed:
-        message = f"Claude Code has no such {first.subject.noun} as {names}"
+        kind = f"are not {first.subject.plural}" if mentions[1:] else f"is not {article(first.subject.noun)}"
+        message = f"{names} {kind} in Claude Code"
         # A tool that wraps Claude Code may have modes or events of its own.
         is_its = "claude " in first.passage.text or context.is_about_it(first.passage)
         yield _absence(mentions, facts, message, "error" if first.is_certain and is_its else "warning")
@@ -115,7 +126,9 @@ def unknown_name(mentions: list[Mention], facts: Facts) -> Iterator[Problem]:
     """
     subject, names = mentions[0].subject, listed((mention.name for mention in mentions), "or")
     if not subject.is_closed:
-        effect = ", so `claude` would take it as a prompt" if subject is SUBCOMMANDS else ""
+        effect = (
+            ", so `claude` would take it as a prompt" if subject is SUBCOMMANDS and " " not in names else ""
+        )
         yield _absence(mentions, facts, f"the docs have no {subject.noun} {names}{effect}", "warning")
 
 
@@ -160,8 +173,9 @@ def _is_recommended(mention: Mention) -> bool:
     passage = mention.passage
     before, _, after = passage.bare.partition(mention.name)
     is_offered = passage.is_code or _TOLD_TO_USE.search(before) or (len(before) < 5 and _DOES.match(after))
+    is_unmistakable = mention.subject in (VARIABLES, SETTINGS) or before.endswith("claude ")
     return bool(is_offered) and (
-        mention.subject is VARIABLES
+        is_unmistakable
         or not (
             context.is_own(passage) or is_the_repositorys(mention.subject, mention.name, passage.document)
         )

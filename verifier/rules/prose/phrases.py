@@ -8,14 +8,15 @@ CLAUDE_CODE = pattern(
 )
 MADE_FOR_IT = pattern(
     r"(?i)\b(?:an?|this|our|my|your) (?:[\w-]+ ){0,2}claude code [a-z]|"
-    r"\b(?:for|with|from|using|to) claude code\b|claude code (?:[\w-]+ )?"
+    r"\b(?:for|with|from|using|to) claude code\b|claude code (?:skill|agent) for\b|claude code (?:[\w-]+ )?"
     r"(?:plugin|server|\w*kit|extension|template|proxy|bot|app|dashboard|helper|wrapper|launcher|notifier|"
     r"monitor|manager|switcher|router|tracker|viewer|runner)\b"
 )
 AS_ACTOR = pattern(
     r"(?i)\bclaude code(?: cli)?(?:'s| (?:\w+ly |now |also |itself )?(?:has|supports|reads|sets|fires|gives|"
     r"provides|offers|exposes|defines|passes|exports|emits|accepts|loads|ships|comes|recogni[sz]es|honou?rs|"
-    r"respects|looks|checks|injects|sends|triggers|includes|understands|uses|stores|keeps))\b"
+    r"respects|looks|checks|injects|sends|triggers|includes|understands|uses|stores|keeps|discovers|"
+    r"does(?: not|n't) (?:have|support|offer|provide)))\b"
 )
 OTHER_AGENT = pattern(
     r"\b(?:Codex|Cursor|Gemini|Copilot|Windsurf|Open[Cc]ode|Kiro|Qwen|Cline|Roo|Trae|CodeBuddy|Zed|Aider|"
@@ -44,7 +45,8 @@ PAST = pattern(
     r"at (?:the time|launch|first)|no longer|any ?more|once (?:had|was)|"
     r"(?:older|earlier|old|early|past) (?:\w+ ){0,2}?(?:version|release|build|guide|doc|post|tutorial|"
     r"client)s?|(?:and|or) (?:earlier|older|below)|wrongly|mistakenly|incorrectly|"
-    rf"(?:before|until|through|prior to|up to|pre-?) ?{_VERSION}|(?:in|until|before) (?:\w+ )?20\d\d|"
+    rf"(?:before|until|through|prior to|up to|below|(?:older|earlier) than|pre-?) ?{_VERSION}|"
+    r"(?:in|until|before) (?:\w+ )?20\d\d|"
     r"defaulted|resolved to|had|said|claimed|thought|assumed|believed|"
     r"(?:was|were)(?! (?:\w+ )?(?:added|introduced|released|deprecated|removed|typed|called|run|used)))\b"
 )
@@ -124,12 +126,12 @@ QUALIFIED = pattern(
     r"(?i)\W*(?:on|for|in|inside|within|with|without|when|while|if|unless|under|during|at|once|here)\b"
     r"(?! (?:total|all|short|practice|fact|the docs|is|are|(?:an? |your |the )?"
     r"(?:claude code|command file|skill|subagent file|(?:custom|slash) command|hook)s?\b|"
-    rf"{LEFT_OUT}))"
+    rf"(?:an? |your |the )?(?:(?:anthropic|claude) api|\w+ hooks? exits?)\b|{LEFT_OUT}))"
 )
 NEGATION = pattern(r"(?i)\b(?:not|never|nothing|cannot|unless)\b|n't")
 CONDITIONAL = pattern(rf"(?i)\b(?:if|when|whenever|unless|where|except)\b(?! {LEFT_OUT})")
 OUR_CHOICE = pattern(
-    r"(?i)\b(?:we|our|my|I|recommend\w*|sensible|good|safe|this (?:\w+ )?"
+    r"(?i)\b(?:we|ours?|my|mine|I|recommend\w*|sensible|good|safe|this (?:\w+ )?"
     r"(?:repo\w*|plugin|project|script|template|kit|config\w*))\b|^the (?:\w+ )?hook (?!times|has|is)\w+s\b"
     r"|(?<!code )\b(?:has|sets|turns|leaves) `"
 )

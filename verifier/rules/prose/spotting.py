@@ -32,7 +32,7 @@ from verifier.text import pattern
 
 _BESIDE_A_NOUN = pattern(
     r"`(?:\*\*)? (?:(?:hook|event|setting|permission mode|effort level|handler type|flag|tool|field|"
-    r"front ?matter|input field|lifecycle|slash command|command|key)|env|to claude code|"
+    r"front ?matter|input field|lifecycle|slash command|command|key)|env|to `?claude|"
     r"(?:in|to|from|on) [^\n]{0,30}(?:settings|input|stdin|payload))"
 )
 _NOUN_CUES = (
@@ -44,6 +44,7 @@ _NOUN_CUES = (
     "built-in command",
     "receive `",
     "receives `",
+    "on stdin",
 )
 _NAMES = r"(?:`[^`]+`(?:, |,? (?:and|or) ))*`[^`]+`|\b[A-Za-z]+[A-Z]\w+"
 _NAMES_BEFORE = pattern(rf"(?:{_NAMES})(?= $)")
@@ -54,9 +55,9 @@ _IN_SETTINGS = pattern(
     r"(?i)\b(?:set|add|put|enable|reads) `([^`]+)`(?: to \S+)? (?:in|to|from) (?:your |the )?"
     r"(?:claude code )?\S*settings\b"
 )
-_PASSED = pattern(r"`(--[^`]+)` to Claude Code\b")
+_PASSED = pattern(r"`(--[^`]+)` to (?:Claude Code\b|`claude`)")
 _INPUT_FIELD = pattern(
-    r"`(\w+)` (?:input )?(?:field|key|property)|hooks? receives? `(\w+_\w+)`|"
+    r"`(\w+)` (?:input )?(?:field|key|property)|(?:hooks? receives?|under) `(\w+_\w+)`|"
     r"hooks? (?:read|get)s? `(\w+_\w+)` (?:from|in|on) (?:its |the )?(?:input|stdin|payload)"
 )
 _ON_INPUT = pattern(r"(?i)\b(?:input|stdin|payload|receives?)\b")
@@ -65,7 +66,13 @@ _LIKE_AN_EVENT = pattern(
 )
 
 _RUNS_A_COMMAND = pattern(r"(?i)\b(?:run|type|use|enter|with) `/|\bcommand")
-_CONFIG_PATH = pattern(r"\.claude(?:/[\w.-]{1,60}\.(?:json|ya?ml|toml)|ignore|rc|\.(?:ya?ml|toml))\b")
+_CONFIG_PATH = pattern(
+    r"\.claude(?:(?:/[\w.-]{1,60}\.(?:json|ya?ml|toml)|ignore|rc|\.(?:ya?ml|toml))\b|(?P<folder>/[\w-]{1,40})(?=/?`))"
+)
+_FINDS_THERE = pattern(
+    r"Claude Code (?:\w+ )?(?:reads|loads|discovers|finds|looks for|picks up) (?:[\w-]+ ){0,2}"
+    r"(?:(?:sub-?)?agents|skills|commands|rules|settings|output styles) (?:in|from|under) \S*$"
+)
 _READS = pattern(
     r"(?i)\bclaude(?: code)? (?:\w+ )?(?:reads|loads|looks|honou?rs|respects|checks|stores|keeps|skips|"
     r"ignores|will)\b"
@@ -128,7 +135,7 @@ def _may_be_a_stranger(document: Document, closing: int) -> bool:
     """A test that needs no parsing, for the code span that closes at `closing` and the noun after it."""
     before = document.text[max(closing - 120, 0) : closing].rsplit("`", 2)
     name, noun = name_in(before[-1]), document.lowered[closing : closing + 12].strip("`* ")
-    if noun.startswith(("flag", "to claude")):
+    if noun.startswith(("flag", "to claude", "to `claude")):
         return FLAGS.fits(name) and not is_known(FLAGS, name, document.facts)
     if noun.startswith(("command", "slash")):
         return any(word in before[-2:][0][-40:].lower() for word in ("built-in", "claude"))
@@ -231,6 +238,8 @@ def paths(document: Document) -> Iterator[Mention]:
             continue
         passage = scan(document).at(found.start())
         if passage and not passage.is_code and not context.is_own(passage):
-            is_config = "/" not in path or _HOLDS_CONFIG.search(passage.bare.partition(path)[0])
-            if _READS.search(passage.bare) or (is_config and context.names_claude_code(passage)):
+            before = passage.bare.partition(path)[0]
+            is_config = "/" not in path or _HOLDS_CONFIG.search(before)
+            is_read = _READS.search(passage.bare) or (is_config and context.names_claude_code(passage))
+            if _FINDS_THERE.search(before) if found["folder"] else is_read:
                 yield Mention(PATHS, path, Span(*found.span()), passage)

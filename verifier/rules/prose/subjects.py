@@ -163,7 +163,8 @@ SUBCOMMANDS = Subject("cli.subcommands", "`claude` subcommand", is_listed=False)
 COMMANDS = Subject(
     "commands.names",
     "built-in command",
-    r"(?:built-?in|native) (?:claude code )?(?:slash )?command",
+    r"(?:built-?in|native) (?:claude code )?(?:slash )?command|"
+    r"(?:slash )?command(?=s? (?:that )?(?:(?:ships?|comes?) with|built into) claude)",
     r"(?:slash )?command",
     shape=r"/[a-z][a-z-]+",
     is_listed=False,
@@ -221,6 +222,8 @@ def input_fields(event: str) -> Subject:
 def essential(subject: Subject, facts: Facts) -> list[str]:
     """The members that a full list must have. It may leave out aliases and variants."""
     members = [name for name in subject.members(facts) if "[" not in name]
+    if subject is ALIASES:
+        return [name for name in members if name != "default"]  # which only clears the choice
     for base in (MODES, EFFORT_LEVELS, TRANSPORTS):
         if (core := facts.names(base.key)) and core < set(members):
             return [name for name in members if name in core]

@@ -17,7 +17,7 @@ _USED = pattern(
 )
 _EXPANDED = pattern(r"\$\{?(\w+)")
 _CALLED_ONE = pattern(r"(?i)\benv|variable")
-_HOOK_DATA = pattern(r"CLAUDE_(?:TOOL|FILE|HOOK_(?:EVENT|INPUT|TYPE)|USER_PROMPT|NOTIFICATION$)")
+HOOK_DATA = pattern(r"CLAUDE_(?:TOOL|FILE|HOOK_(?:EVENT|INPUT|TYPE)|USER_PROMPT|NOTIFICATION$)")
 _RUNS_CLAUDE = pattern(r"(?m)(?:^|=\S{0,200} )claude(?: |$)")
 
 
@@ -65,7 +65,7 @@ def _is_used(name: str, passage: Passage) -> bool:
 
 
 def _is_attributed(name: str, passage: Passage) -> bool:
-    if _HOOK_DATA.match(name) and "hook" in context.topics(passage):
+    if HOOK_DATA.match(name) and "hook" in context.topics(passage):
         return True
     if not name.startswith(("CLAUDE_", "ANTHROPIC_")):
         return "Claude Code" in passage.text and not context.is_own(passage)
@@ -76,7 +76,15 @@ def _is_attributed(name: str, passage: Passage) -> bool:
         or context.names_claude_code(passage)
         or (passage.is_code and bool(_RUNS_CLAUDE.search(passage.vicinity)))
         or _is_a_guess(name, passage)
+        or _is_among_real_ones(passage)
     )
+
+
+def _is_among_real_ones(passage: Passage) -> bool:
+    """In a table of Claude Code's variables."""
+    names = passage.document.facts.names(VARIABLES.key)
+    real = sum(row[0].text.strip("`$ ") in names for row in passage.block.rows[1:])
+    return real * 2 >= len(passage.block.rows[1:]) > 0 and context.is_about_it(passage)
 
 
 def _is_set_for_a_hook(name: str, passage: Passage) -> bool:
