@@ -83,7 +83,8 @@ def consequence(fault: Fault, kind: str) -> str:
     if not (versions := lost_on(fault, kind)):
         return ""
     lost = "the whole settings file, deny rules included" if kind == "settings" else "every hook in the file"
-    return f"Claude Code drops {lost} (seen on {' and '.join(versions)})"
+    like = "for several keys " if fault == "wrong setting type" else ""
+    return f"Claude Code drops {lost} (seen {like}on {' and '.join(versions)})"
 
 
 def is_comment_key(name: str) -> bool:

@@ -214,3 +214,22 @@ def test_a_header_that_mentions_another_event_does_not_misdirect_the_answer():
     text = f"#!/bin/sh\n# Notes each edit, for the Stop hook to read\njq -n '{answer}'\n"
     assert alarms_in({".claude/hooks/post-tool-use.sh": text}) == []
     assert alarms_in({".claude/hooks/note.sh": text}) == ["hook-output-event-name"]
+
+
+@pytest.mark.parametrize(
+    ("event", "line", "ending"),
+    [
+        ("PreToolUse", "bash tools/gone.sh", "the action goes ahead"),
+        ("PreToolUse", "python3 tools/gone.py", "blocks the action every time"),
+        ("Notification", "python3 tools/gone.py", "fails to start"),
+    ],
+)
+def test_what_a_missing_script_leads_to_depends_on_its_interpreter(event, line, ending):
+    [finding] = findings_in(inline(event, line))
+    assert finding.message.endswith(ending)
+
+
+def test_a_mistake_in_a_heredoc_is_shown_on_its_own_line():
+    output = {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "block"}}
+    files = with_script(inline("PreToolUse", RUN), f"cat <<JSON\n{json.dumps(output, indent=2)}\nJSON\n")
+    assert places(files) == [("hook-output-value", ".claude/hooks/a.sh", 5)]

@@ -209,6 +209,7 @@ def test_sound_settings_pass(written):
         ({"defaultMode": "plan"}, "move it: the key is `permissions.defaultMode`"),
         ({"permissions": {"model": "opus"}}, "move it to the top level"),
         ({"statusline": COMMAND}, "write `statusLine`"),
+        ({"skills": {"count": 3}}, "remove it"),
         ({"sandbox": {"network": {"allow": []}}}, "write `sandbox.network.allowedDomains`"),
     ],
 )

@@ -192,6 +192,8 @@ def unknown_field(handler: Handler, facts: Facts) -> Iterator[Problem]:
         owners = _types_with(name, facts)
         if name == "matcher":
             help = "move it up to the matcher group, or filter this handler with `if`"
+        elif name in ("enabled", "disabled"):
+            help = "the hook runs all the same: to turn one hook off, remove it"
         elif owners:
             help = f"remove it: only {listed(owners)} handlers have it"
         else:

@@ -45,9 +45,10 @@ def _in_tool_names(group: Group) -> Iterator[Problem]:
         for written, real in misnamed(text, bundle_of(config)) if "mcp__" in text else ():
             if f"{written}__" in text:  # a server's name alone has a finding of its own
                 message = f"this server's tools start with `{real}__`, so `{written}__` never matches them"
-                repair = edits.rewritten(config, node, text.replace(f"{written}__", f"{real}__"))
+                mended = text.replace(f"{written}__", f"{real}__")
+                fix = edits.waking(config, edits.rewritten(config, node, mended))
                 cited = "hook-plugin-mcp" if "plugin_" in real else "hook-mcp-names"
-                yield Problem(node, message, f"write `{real}__`", cited, fix=edits.waking(config, repair))
+                yield Problem(node, message, f"write {code(mended)}", cited, fix=fix)
 
 
 def _in_call(handler: Handler) -> Iterator[Problem]:

@@ -21,9 +21,10 @@ from verifier.rules.hooks.subjects import (
 from verifier.rules.hooks.wording import code, is_abridged, is_placeholder, outcome
 from verifier.rules.rule import Problem, rule
 from verifier.rules.wording import article, did_you_mean
-from verifier.text import closest
+from verifier.text import closest, pattern
 
 _GROUP = '`{"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}`'
+_SESSION_ENDS = pattern(r"(?<=^Session)(?:Stop|Exit|Close)$")
 
 
 def _is_not(config: Config, node: Node, type_name: str) -> bool:
@@ -92,13 +93,18 @@ def unknown_event(event: Event, facts: Facts) -> Iterator[Problem]:
     lost = outcome(config, "unknown event", "nothing under it runs")
     message = f"{code(event.name)} is not a hook event, so {lost}"
     respelled = closest(event.name, known, cutoff=1)
-    meant = respelled or closest(event.name, known, cutoff=0.7)
+    meant = respelled or closest(_in_the_docs_words(event.name), known, cutoff=0.7)
     help = did_you_mean(meant, "`verifier facts hooks.events` lists the events")
     if event.name == "hooks":
         help = "remove one of the two `hooks` levels"
     can_rename = respelled and respelled not in config.node.members
     fix = edits.waking(config, edits.rewritten(config, at, respelled)) if respelled and can_rename else None
     yield Problem(at, message, help, "hooks.events", by_absence=not respelled, fix=fix)
+
+
+def _in_the_docs_words(event: str) -> str:
+    """By its letters alone, `SessionStop` is nearest to its opposite."""
+    return _SESSION_ENDS.sub("End", event)
 
 
 @rule(

@@ -14,6 +14,8 @@ _GROUPED_NAMES = pattern(r"\^?\((?:\?:)?([\w|]+)\)\$?")
 _NAME_IN_REGEX = pattern(r"\^?(\w+)(?:\$|\.\*)?")
 _MCP_SERVER_ONLY = pattern(r"\^?(mcp(?:__((?:(?!__)[\w-])*))?)(?:__)?\$?")
 _MCP_GLOB = pattern(r"mcp__\*__\w")
+_SLASH_COMMAND = pattern(r"/[a-z][\w:-]{0,60}")
+_ON_COMMANDS = "hooks.matcher.UserPromptExpansion.on"
 _MCP_MISSPELLED = pattern(r"\^?(?i:mcp)(?:_[a-z]|[:/-]\w)|\^?MCP_")
 _UNANCHORED_EXCLUSION = pattern(r"\(\?![^()]*\)(?:\.[*+])?")
 _NOT_FOR_MCP = pattern(r"[\^(?:\\]*[A-Z]|\^(?!m)[a-z$]")
@@ -179,6 +181,8 @@ def _foreign(case: Case, dead: list[str]) -> Explanation:
         f"a matcher sees only the tool's name, which never has {shown} in it, so {_effect(case, [*needs])}"
     )
     help = "name the tool here, and filter its arguments with `if`, as in `Bash(git *)` or `Edit(*.ts)`"
+    if _SLASH_COMMAND.fullmatch(first := next(iter(needs))) and case.facts.get(_ON_COMMANDS):
+        help = f"to catch a typed command, use the event `UserPromptExpansion` with the matcher `{first[1:]}`"
     return [*needs], case.mistake("never fires", message, help, "matcher-tool-names")
 
 

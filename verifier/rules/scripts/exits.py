@@ -17,6 +17,7 @@ _REFUSES = pattern(
     r"|forbid\w*|prohibit\w*|disallow\w*|not (?:allowed|permitted)"
     r")\b"
 )
+_CANNOT_CHECK = pattern(r"(?i)\b(?:cannot|can't|unable to|skipping) (?:the )?(?:check|scan)")
 _OBJECTS = pattern(
     r"(?i)\b(?:dangerous|protected|unsafe|destructive|must|never|do not|don't"
     r"|cannot (?:edit|modify|write|commit|push)"
@@ -52,7 +53,7 @@ def _means_to_block(exit: Exit, hook: Hook) -> bool:
     said = _said(exit)
     if _is_about_failure(exit) or any(isinstance(write.value, dict) for write in exit.earlier):
         return False
-    if _REFUSES.search(said):
+    if _REFUSES.search(said) and not _CANNOT_CHECK.search(said):
         return True
     # A script that blocks elsewhere knows the difference.
     if (

@@ -52,7 +52,8 @@ def _not_taken(field: Field, hook: Hook) -> Why | None:
     takers = [e for e in sorted(facts.names("hooks.events")) if name in hook.union("output_fields", (e,))]
     if takers and not name.islower():
         message = f"{hook.named} does not take `{name}`, so it has no effect"
-        return message, f"it works for {listed(takers, 'or', most=6)}", shape.evidence(hook)
+        own = f"; here, use {listed(sorted(known), 'or')}" if field.level != TOP and known else ""
+        return message, f"it works for {listed(takers, 'or', most=6)}{own}", shape.evidence(hook)
     meant = closest(name, known | hook.union("output_fields"), cutoff=0.85)
     if meant or (_is_whole_answer(field, hook) if field.level == TOP else hook.is_whole):
         others = sorted(known - {"hookEventName"})

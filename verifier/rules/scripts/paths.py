@@ -73,6 +73,21 @@ def wrong_root(each: Command, facts: Facts) -> Iterator[Problem]:
             yield Problem(each.span, message, "use double quotes", "script-cannot-start")
 
 
+def _effect(each: Command, facts: Facts) -> str:
+    run = each.script.runs[0]
+    if (
+        len(each.script.runs) > 1
+        or not run.decides
+        or not facts.value(f"hooks.event.{each.handler.event}.can_block")
+    ):
+        return ""
+    line = each.handler.node.string_at("command") or ""
+    if run.language == "python" and line.startswith("python"):
+        return ", and Python's exit code 2 blocks the action every time"
+    # What `sh` and `uv` exit with depends on the system.
+    return "" if line.startswith(("sh ", "uv ")) else " and the action goes ahead"
+
+
 @rule(
     "hook-script-missing",
     "warning",
@@ -83,8 +98,9 @@ def wrong_root(each: Command, facts: Facts) -> Iterator[Problem]:
 def missing(each: Command, facts: Facts) -> Iterator[Problem]:
     """A hook runs a script that is not in the repository.
 
-    That is a non-blocking error, so the action goes ahead and a guard is off. Examples, templates, paths
-    outside the repository, ignored files and build output are left alone.
+    That is a non-blocking error, so the action goes ahead and a guard is off. Python exits 2 instead, which
+    blocks every action. Examples, templates, paths outside the repository, ignored files and build output
+    are left alone.
     """
     document = each.handler.config.document
     tree, in_plugin = document.tree, document.role.scope == "plugin"
@@ -95,5 +111,5 @@ def missing(each: Command, facts: Facts) -> Iterator[Problem]:
         if _RUNS_FROM_HOME.search(document.text):
             return  # a user's own settings, which serve other projects than this one
         if not _right_path(each, root, rest, base) and is_missing(tree, base, rest):
-            message = f"there is no {code(path)}, so the hook fails to start and the action goes ahead"
+            message = f"there is no {code(path)}, so the hook fails to start{_effect(each, facts)}"
             yield Problem(each.span, message, "add the script, or correct the path", "script-cannot-start")

@@ -112,7 +112,7 @@ class _Shell:
         parts = node.children_by_field_name("name") + node.children_by_field_name("argument")
         touches = self.trace.touches
         words = [self.words.value(part) for part in parts]
-        self.words.move_to(node)
+        self.words.move_to(_with_its_heredoc(node))
         if words and (function := self.functions.get(as_text(words[0]))):
             self.call(function, words[1:], is_last)
         elif words:
@@ -275,3 +275,10 @@ def _whole(output: list[object]) -> object:
     if len(output) == 1:
         return output[0]
     return FROM_INPUT if any(map(is_from_input, output)) else UNKNOWN
+
+
+def _with_its_heredoc(command: Node) -> Node:
+    """What `cat` prints stands in its here-document, and so does any mistake in that."""
+    redirects = command.parent.children_by_field_name("redirect") if command.parent else []
+    has_heredoc = any(each.type == "heredoc_redirect" for each in redirects)
+    return command.parent if command.parent and has_heredoc else command

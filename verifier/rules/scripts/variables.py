@@ -9,6 +9,7 @@ from verifier.rules.rule import Problem, rule
 from verifier.rules.scripts.examples import inline
 from verifier.rules.scripts.hook import Hook
 from verifier.rules.scripts.model import Variable
+from verifier.rules.scripts.programs import language_of
 from verifier.rules.scripts.subjects import hooks
 from verifier.text import closest, listed, pattern
 
@@ -120,7 +121,9 @@ def _instead(variable: Variable, hook: Hook) -> str | None:
             return None
         if field == "model" and field not in hook.union("input_fields"):
             return "save the `model` of a `SessionStart` hook's input, and read that"
-        return f"read it from the JSON on stdin: `jq -r .{field}`" if field else whole_event
+        is_shell = language_of(hook.source.path, hook.text) in (None, "shell")
+        how = f"`jq -r .{field}`" if is_shell else f"its `{field}` field"
+        return f"read it from the JSON on stdin: {how}" if field else whole_event
     if variable.has_fallback or hook.script.loads_code or hook.names_other_agent:
         return None
     if _PROJECT_FOLDER.fullmatch(name) or _PLUGIN_FOLDER.fullmatch(name):

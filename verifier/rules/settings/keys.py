@@ -54,7 +54,7 @@ def unknown_setting(entry: Entry, facts: Facts) -> Iterator[Problem]:
     parent = entry.key.removesuffix(entry.name).rstrip(".")
     siblings = holder(entry)
     near = (
-        closest(entry.name, member_names(parent, facts))
+        closest(entry.name, member_names(parent, facts), 0.78)
         if len(siblings.members) < _MOST_SUGGESTIONS
         else None
     )
@@ -69,17 +69,25 @@ def unknown_setting(entry: Entry, facts: Facts) -> Iterator[Problem]:
     )
 
 
+def _is_a_home(key: str, facts: Facts) -> bool:
+    """The docs give some items of a list as dotted keys too."""
+    parent, _, name = key.rpartition(".")
+    return name not in _ANYWHERE and "object" in facts.value(f"settings.{parent}.type", "object")
+
+
 def advice_for_unknown(parent: str, name: str, near: str | None, facts: Facts) -> str:
     keys, dotted = facts.names("settings.keys"), f"{parent}.{name}".lstrip(".")
     if dotted in keys and "." in name:
         return f"nest it: `{name.rpartition('.')[2]}` goes inside a `{name.rpartition('.')[0]}` object"
     if _MEANT.get(dotted) in keys:
         return f"write `{_MEANT[dotted]}`"
-    if homes := sorted(key for key in keys if key.rpartition(".")[2] == name and name not in _ANYWHERE):
+    if homes := sorted(key for key in keys if key.rpartition(".")[2] == name and _is_a_home(key, facts)):
         places = listed((home for home in homes if "." in home), "or")
         return f"move it: the key is {places}" if places else "move it to the top level"
     if not parent and name in facts.names("settings.permissions.members"):
         return f"move it: the key is `permissions.{name}`"
+    if facts.value(f"settings.{parent}.source.type") == "object" and not near:
+        return "move it into the `source` object, if it says where the source is"
     if _VARIABLE.match(name):
         return "move it under `env`, if it is an environment variable"
     members = sorted(member_names(parent, facts)) if parent else []
