@@ -19,7 +19,7 @@ __all__ = ["ClaimResult", "Finding", "Report", "VerifierError", "check", "render
 def check(
     *paths: str | os.PathLike[str],
     fetch: bool = False,
-    as_of: datetime.date | None = None,
+    as_of: datetime.date | str | None = None,
     target: str | None = None,
     max_age: str | int | None = None,
     strict: bool = False,
@@ -33,8 +33,9 @@ def check(
     if fetch and as_of:
         raise UsageError("`fetch` reads today's docs, so it does not go with `as_of`")
     try:
+        day = datetime.date.fromisoformat(str(as_of)[:10]) if as_of else None
         options = Options(
-            today=as_of or environment.today(),
+            today=day or environment.today(),
             origin=environment.docs_url(),
             target=settings.version(target) if target else None,
             max_age_days=None if max_age is None else settings.days(max_age),
@@ -44,7 +45,7 @@ def check(
     except ValueError as error:
         raise UsageError(str(error)) from None
     if not fetch:
-        return check_paths([*map(Path, paths)], at_hand(as_of), options)
+        return check_paths([*map(Path, paths)], at_hand(day), options)
     from verifier.refresh import refresh
 
     refreshed = refresh()

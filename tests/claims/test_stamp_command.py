@@ -10,9 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+import verifier as api
 from tests.checking import bundled_facts
 from tests.claims.helpers import annotated
 from tests.fake_site import page
+from tests.git import git
 from verifier.claims import renew
 from verifier.errors import CannotVerify, UsageError
 from verifier.facts.model import Snapshot
@@ -285,3 +287,38 @@ def test_two_first_runs_at_once_keep_each_others_receipts(repo):
         renew.write_renewals(renewals, tree, Settings(), live.facts, prune=False)
     claims = [json.loads(line)["claim"] for line in RECEIPTS.read_text().splitlines()]
     assert claims == ["hooks.events has Setup", EVENT]
+
+
+def test_saved_reports_and_dashboards_make_no_claims(repo, site, verifier):
+    repo({"a.md": annotated(EVENT)})
+    saved = {"report.json": "json", "report.txt": "text", "notes.txt": "github", "report.md": "markdown"}
+    for name, form in saved.items():
+        verifier("run", "--format", form, "--output", name)
+    verifier("dashboard", "site")
+    before = contents()
+    assert "Dated 1 of 1 claim" in verifier("stamp")[1]
+    assert {path for path, data in contents().items() if data != before.get(path)} == {Path("a.md"), RECEIPTS}
+    verifier("run"), verifier("dashboard", "site")
+    report = json.loads(verifier("check", "--format", "json")[1])
+    assert ([claim["path"] for claim in report["claims"]], report["findings"]) == (["a.md"], [])
+
+
+def test_a_branch_that_drops_the_receipts_fails_the_gate(repo, site, verifier):
+    root = repo({"a.md": annotated(EVENT)})
+    verifier("stamp")
+    git(root, "init"), git(root, "add", "."), git(root, "commit", "-m", "start")
+    RECEIPTS.unlink()
+    code, out, _ = verifier("check", "--changed-since", "HEAD")
+    assert (code, "claim-unproven" in out) == (1, True)
+
+
+def test_with_the_site_down_json_says_that_nothing_was_dated(repo, verifier):
+    repo({"a.md": annotated(EVENT)})
+    code, out, _ = verifier("stamp", "--format", "json")
+    assert (code, json.loads(out)["stamped"], len(json.loads(out)["unverified"])) == (3, [], 1)
+    assert verifier("stamp", "--exit-zero")[0] == verifier("fetch", "--exit-zero")[0] == 0
+
+
+def test_the_api_fetches_when_asked(repo, site):
+    repo({"a.md": annotated(EVENT)})
+    assert (api.check().docs.source, api.check(fetch=True).docs.source) == ("bundled", "live")

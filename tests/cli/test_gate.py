@@ -96,6 +96,21 @@ def test_changed_since_keeps_only_what_the_branch_touched(repo, verifier):
     assert code == 2 and "finds no commit" in error
 
 
+@pytest.mark.parametrize(("values", "rule"), [('["Lunch"]', "claim-contradicted"), (None, "claim-invalid")])
+def test_changed_since_keeps_a_claim_whose_values_the_branch_touched(repo, verifier, values, rule):
+    root = repo({"a.md": "<!-- docs-claim: hooks.events has @events.json -->\n", "events.json": '["Stop"]'})
+    git(root, "init"), git(root, "add", "."), git(root, "commit", "-m", "start")
+    assert rules(verifier, "--changed-since", "HEAD") == []
+    repo({"events.json": values}) if values else (root / "events.json").unlink()
+    assert rules(verifier, "--changed-since", "HEAD") == [rule]
+
+
+def test_a_tests_fixture_is_reported_only_when_asked_for(repo, verifier):
+    git(repo({f"tests/fixtures/dead/{SETTINGS}": DEAD_MATCHER}), "init")
+    assert rules(verifier) == []
+    assert rules(verifier, "tests/fixtures/dead") == rules(verifier, "tests/fixtures") != []
+
+
 def test_a_fix_that_wakes_a_command_is_applied_only_when_asked(repo, verifier):
     before = hooks("Write(*.ts)|Edit(*.ts)").replace("\n", "\r\n").encode()
     path = repo({SETTINGS: before}) / SETTINGS
@@ -138,3 +153,6 @@ def test_the_api_gives_the_report(repo):
     assert "\x1b" not in api.render(report) and json.loads(api.render(report, "json"))["schema"] == 1
     with pytest.raises(api.VerifierError, match="not an age"):
         api.check(max_age="soon")
+    assert api.check(as_of="2026-08-23").today == datetime.date(2026, 8, 23)
+    with pytest.raises(api.VerifierError, match="yesterday"):
+        api.check(as_of="yesterday")

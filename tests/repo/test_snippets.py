@@ -44,6 +44,10 @@ def test_json_is_found_where_people_show_it(path, text):
         f"### ❌ Too broad\n\n{FENCE}",
         f"## Anti-patterns\n\nA matcher with a path:\n\n{FENCE}",
         f"Don't do this:\n\n{FENCE}",
+        *(
+            f"{label}\n\n{FENCE}"
+            for label in ("错误示例：", "間違った例：", "잘못된 예:", "Incorrecto:", "Falsch:")
+        ),
         f"Instead of:\n\n{FENCE}",
         f"For six months it shipped. My examples looked like this:\n\n{FENCE}",
         f"{FENCE}\nThis never fires, because of the path.\n",

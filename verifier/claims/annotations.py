@@ -4,29 +4,33 @@ from msgspec.structs import replace
 
 from verifier.claims.comments import MARKER, Comment, find_comments
 from verifier.claims.model import Annotation, InvalidClaim, Malformed
-from verifier.claims.references import follow
-from verifier.claims.syntax import parse
+from verifier.claims.references import file_of, follow
+from verifier.claims.syntax import Written, parse
 from verifier.findings import Place, place
 from verifier.repo.document import Document
+from verifier.repo.exempt import is_own_output
 from verifier.repo.source import Span
 from verifier.text import shortened
 
 
 def find_annotations(document: Document) -> list[Annotation | Malformed]:
-    found: list[Annotation | Malformed] = []
-    for comment in find_comments(document):
-        where = place(document.source, comment.start, comment.offsets[len(comment.text)])
-        try:
-            found.append(_annotation(document, comment, where))
-        except InvalidClaim as error:
-            found.append(Malformed(where, shortened(comment.text, 200), error.problem, error.help))
-    return found
+    comments = () if is_own_output(document.text) else find_comments(document)
+    return [_read(document, comment) for comment in comments]
 
 
-def _annotation(document: Document, comment: Comment, where: Place) -> Annotation:
-    if comment.marker != MARKER:
-        raise InvalidClaim(f"`{comment.marker}` does not open an annotation", f"write `{MARKER}`")
-    written = parse(comment.text)
+def _read(document: Document, comment: Comment) -> Annotation | Malformed:
+    where, values_from = place(document.source, comment.start, comment.offsets[len(comment.text)]), None
+    try:
+        if comment.marker != MARKER:
+            raise InvalidClaim(f"`{comment.marker}` does not open an annotation", f"write `{MARKER}`")
+        written = parse(comment.text)
+        values_from = file_of(written.reference, document)
+        return replace(_annotation(document, comment, written, where), values_from=values_from)
+    except InvalidClaim as error:
+        return Malformed(where, shortened(comment.text, 200), error.problem, error.help, values_from)
+
+
+def _annotation(document: Document, comment: Comment, written: Written, where: Place) -> Annotation:
     statement = written.statement
     if written.reference:
         values = follow(written.reference, document, comment.offsets[len(comment.text)])

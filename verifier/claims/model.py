@@ -37,6 +37,7 @@ class Annotation(Struct, frozen=True, tag=True, kw_only=True):
     max_age_days: int | None
     owner: str | None
     slot: Span  # its `verified` clause; when it has none, the empty span where one belongs
+    values_from: str | None = None  # the path of its `@file`
 
 
 class Malformed(Struct, frozen=True, tag=True):
@@ -46,6 +47,7 @@ class Malformed(Struct, frozen=True, tag=True):
     text: str
     problem: str
     help: str
+    values_from: str | None = None
 
 
 class Stamp(Struct, frozen=True, tag=True, kw_only=True):

@@ -123,11 +123,19 @@ def _in_code(code: str) -> Iterable[str]:
     return ["".join(literal) for literal in _LITERAL.findall(inside)] or _WORD.findall(inside.rstrip(";"))
 
 
+def file_of(reference: str, document: Document) -> str | None:
+    """The path that `@file` names, from the document's folder or else from the root."""
+    if reference in ("", "below"):
+        return None
+    name = reference.partition("#")[0]
+    paths = [joined(document.path.rpartition("/")[0], name), joined("", name.lstrip("/"))]
+    return next((path for path in paths if document.tree.source(path)), paths[0])
+
+
 def _in_file(reference: str, document: Document) -> Iterable[str]:
     name, _, pointer = reference.partition("#")
-    paths = [joined(document.path.rpartition("/")[0], name), joined("", name.lstrip("/"))]
-    path = next((path for path in paths if document.tree.source(path)), None)
-    if path is None:
+    path = file_of(reference, document)
+    if path is None or not document.tree.source(path):
         near = closest(name, ["below"], 0.6) or name == "above"
         hint = "write `@below`" if near else "give a path from this file's folder or the repository's root"
         raise InvalidClaim(f"`{name}` is not a readable file in this repository", hint)

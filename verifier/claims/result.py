@@ -40,3 +40,4 @@ class ClaimResult(Struct, frozen=True, kw_only=True):
     excerpt: str  # the source line
     evidence: Evidence
     reading_list: list[Reading]
+    rests_on: list[str] = []  # the other files that decide it: its `@file`, and the receipts if it lacks one

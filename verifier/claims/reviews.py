@@ -60,11 +60,13 @@ def review_claims(
         identity = f"{claim.place.path}\n{review.identity}"
         seen[identity] += 1
         digest = hashlib.sha256(f"{identity}\n{seen[identity]}".encode(errors="replace"))
-        results.append(_result(claim, review, digest.hexdigest()[:16]))
+        results.append(_result(claim, review, digest.hexdigest()[:16], settings.receipts))
     return results, [finding for claim, review in reviews for finding in _findings(claim, review)]
 
 
-def _result(claim: Claim, review: Review, id: str) -> ClaimResult:
+def _result(claim: Claim, review: Review, id: str, receipts: str) -> ClaimResult:
+    values_from = None if isinstance(claim, Stamp) else claim.values_from
+    rests_on = [values_from, receipts if review.freshness == "unproven" else None]
     reasons = dict.fromkeys([review.outcome.reason, *(alarm.message for alarm in review.alarms)])
     return ClaimResult(
         path=claim.place.path,
@@ -87,6 +89,7 @@ def _result(claim: Claim, review: Review, id: str) -> ClaimResult:
         excerpt=claim.place.excerpt,
         evidence=review.outcome.evidence,
         reading_list=review.reading_list,
+        rests_on=list(filter(None, rests_on)),
     )
 
 

@@ -5,7 +5,14 @@ import gc
 
 import click
 
-from verifier.cli.fact_text import change_lines, defused, docs_text, echo_json, format_option
+from verifier.cli.fact_text import (
+    change_lines,
+    defused,
+    docs_text,
+    echo_json,
+    exit_zero_option,
+    format_option,
+)
 from verifier.cli.progress import progress_bar
 from verifier.errors import Exit
 from verifier.refresh import Refreshed, refresh
@@ -24,8 +31,9 @@ def fetch_with_progress(accept: bool = False) -> Refreshed:
 
 @click.command()
 @click.option("--accept", is_flag=True, help="Take a large removal, or older docs, as real.")
+@exit_zero_option
 @format_option
-def fetch(accept: bool, format_name: str) -> int:
+def fetch(accept: bool, exit_zero: bool, format_name: str) -> int:
     """Store a dated snapshot of the live docs, and print what changed."""
     result = fetch_with_progress(accept)
     facts = result.snapshot.facts
@@ -46,7 +54,7 @@ def fetch(accept: bool, format_name: str) -> int:
         click.echo(f"Nothing was stored or verified. The {docs_text(facts.docs)} stay in use.")
     for problem in result.problems:
         click.echo(f"error: {defused(problem)}", err=True)
-    return Exit.UNVERIFIED if result.problems else Exit.PASSED
+    return Exit.UNVERIFIED if result.problems and not exit_zero else Exit.PASSED
 
 
 def _print_snapshot(result: Refreshed) -> None:

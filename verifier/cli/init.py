@@ -85,7 +85,8 @@ def _steps(forge: scaffold.Forge, source: str | None) -> list[str]:
     steps = []
     if forge != "none" and source is None:
         steps.append(
-            "set the CI variable VERIFIER_SOURCE to verifier's git address, as git+https://HOST/PATH@COMMIT"
+            "CI cannot reach this copy of verifier: set the CI variable VERIFIER_SOURCE to its git address, "
+            "as git+https://HOST/PATH@COMMIT"
         )
     if forge == "gitlab":
         steps.append("add `include: [{local: .gitlab/verifier.yml}]` to .gitlab-ci.yml")

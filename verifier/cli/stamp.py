@@ -8,14 +8,15 @@ from msgspec.structs import replace
 
 from verifier import environment
 from verifier.claims.renew import Renewal, annotated, plan_renewals, write_renewals
-from verifier.cli.fact_text import defused, docs_text, echo_json, format_option
+from verifier.cli.fact_text import defused, docs_text, echo_json, exit_zero_option, format_option
 from verifier.cli.fetch import fetch_with_progress
 from verifier.cli.reporting import Request, print_text
 from verifier.engine.check import check_paths
 from verifier.engine.select import Selection, select
-from verifier.errors import CannotVerify, Exit, UsageError
+from verifier.errors import Exit, UsageError
 from verifier.facts.bundled import bundled
 from verifier.facts.model import Snapshot
+from verifier.refresh import Refreshed
 from verifier.repo.source import Source, Unreadable
 from verifier.report.json import as_data
 from verifier.report.model import Report
@@ -30,8 +31,11 @@ _REFUSALS = ("claim-contradicted", "claim-changed", "claim-invalid", "claim-unkn
 @click.option("--all", "everything", is_flag=True, help="Date the fresh claims too.")
 @click.option("--prune", is_flag=True, help="Drop the receipts of claims that no file makes any more.")
 @click.option("--dry-run", is_flag=True, help="Show what would be dated, and change no file.")
+@exit_zero_option
 @format_option
-def stamp(paths: tuple[Path, ...], everything: bool, prune: bool, dry_run: bool, format_name: str) -> int:
+def stamp(
+    paths: tuple[Path, ...], everything: bool, prune: bool, dry_run: bool, exit_zero: bool, format_name: str
+) -> int:
     """Fetch the docs, then date the annotated claims that hold and write their receipts.
 
     Only claims that need it get a date, so a second run changes nothing. Exits 1 when a claim does not
@@ -44,7 +48,8 @@ def stamp(paths: tuple[Path, ...], everything: bool, prune: bool, dry_run: bool,
         return Exit.PASSED
     fetched = fetch_with_progress()
     if not fetched.verified:
-        raise CannotVerify(defused(f"nothing was dated: {'; '.join(fetched.problems)}"))
+        _print_failure(fetched, format_name)
+        return Exit.PASSED if exit_zero else Exit.UNVERIFIED
     live = fetched.snapshot
     plans = [plan_renewals(files, each.tree, each.settings, live, everything) for each, files in work]
     dated = []
@@ -58,7 +63,16 @@ def stamp(paths: tuple[Path, ...], everything: bool, prune: bool, dry_run: bool,
         echo_json(as_data(report) | {"stamped": dated})
     else:
         _print(report, dated, dry_run)
-    return report.exit_code
+    return Exit.PASSED if exit_zero else report.exit_code
+
+
+def _print_failure(fetched: Refreshed, format_name: str) -> None:
+    if format_name == "json":
+        report = Report(
+            docs=fetched.snapshot.facts.docs, today=environment.today(), unverified=fetched.problems
+        )
+        echo_json(as_data(report) | {"stamped": []})
+    click.echo(defused(f"error: nothing was dated: {'; '.join(fetched.problems)}"), err=True)
 
 
 def _sources(selection: Selection) -> Iterator[Source]:

@@ -43,9 +43,8 @@ def _for_the_gate(selection: Selection, snapshot: Snapshot, options: Options) ->
         report.findings, report.baselined = new, len(report.findings) - len(new)
     if changed is not None:
         report.narrow_to(changed)
-    report.findings = _moved(report.findings, tree.root, options.relative_to)
-    report.claims = _moved(report.claims, tree.root, options.relative_to)
-    return report
+    start = options.relative_to
+    return report.moved(lambda path: storable(Path(os.path.relpath(tree.root / path, start)).as_posix()))
 
 
 def check_selection(selection: Selection, snapshot: Snapshot, options: Options) -> Report:
@@ -62,7 +61,8 @@ def check_selection(selection: Selection, snapshot: Snapshot, options: Options) 
     def weighed(found: Iterable[Finding]) -> list[Finding]:
         return _at_their_level(filter(suppressor.allows, _once_each(found, tree)), settings, facts_are_old)
 
-    findings = weighed(finding for scan in scans for finding in scan.findings)
+    fixtures = selection.fixtures - selection.named
+    findings = weighed(each for scan in scans for each in scan.findings if each.path not in fixtures)
     claims, about_claims = judge_claims(
         [claim for scan in scans for claim in scan.claims],
         findings,
@@ -146,11 +146,3 @@ def _once_each(found: Iterable[Placed], tree: Tree) -> list[Placed]:
         if earlier.path != each.path and os.path.islink(tree.root / earlier.path):
             first[key] = each
     return list(first.values())
-
-
-def _moved(found: list[Placed], root: Path, start: Path | None) -> list[Placed]:
-    shown = {
-        path: storable(Path(os.path.relpath(root / path, start)).as_posix())
-        for path in {each.path for each in found}
-    }
-    return [replace(each, path=shown[each.path]) for each in found]

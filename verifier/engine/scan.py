@@ -56,7 +56,7 @@ class Scanner(Struct, frozen=True):
         if find_claims(document):
             return None
         if document.is_exempt:
-            return "it is another agent's file, a changelog or a copy of the docs"
+            return "it is another agent's file, a changelog, a copy of the docs or a report"
         if document.suffix in MARKDOWN | PLAIN_TEXT or document.role.kind != "other" or recognises(document):
             return None
         return "it holds no Claude Code config and no claim"

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from verifier.errors import UsageError
 from verifier.repo.document import suffix_of
+from verifier.repo.exempt import is_fixture
 from verifier.repo.listing import find_roots, list_files
 from verifier.repo.tree import Tree, joined
 from verifier.settings import Settings, load_settings, path_matcher
@@ -27,6 +28,7 @@ class Selection(Struct):
     settings: Settings
     files: list[str] = []
     named: set[str] = set()  # the files that were asked for one by one
+    fixtures: set[str] = set()  # tests' inputs below a folder that was asked for
     is_whole: bool = False  # the repository's root was asked for
 
 
@@ -58,4 +60,6 @@ def _add(selection: Selection, path: Path) -> None:
         is_listed_anyway = relative == "." and not tree.is_home("")
         listed = tree.files if is_listed_anyway else list_files(tree.root, joined("", relative))
         found = [file for file in listed if suffix_of(file) not in _NEVER_READ]
+        start = len(joined("", relative))
+        selection.fixtures.update(file for file in found if is_fixture(file[start:]))
     selection.files += [file for file in found if not excluded(file)]

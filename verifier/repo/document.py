@@ -54,10 +54,11 @@ class Document:
 
     @cached_property
     def is_exempt(self) -> bool:
-        """No rule applies: another agent's file, a changelog, or a copy of the docs."""
+        """No rule applies: another agent's file, a changelog, a copy of the docs, or a saved report."""
         if exempt.belongs_to_another_agent(self.path) or is_in_another_agents_plugin(self.path, self.tree):
             return True
-        is_record = exempt.is_history(self.path) or (self.is_markdown and exempt.is_copied_docs(self.text))
+        is_copy = exempt.is_own_output(self.text) or (self.is_markdown and exempt.is_copied_docs(self.text))
+        is_record = is_copy or exempt.is_history(self.path)
         return is_record and self.role.kind == "other"
 
     @cached_property

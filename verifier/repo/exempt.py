@@ -13,11 +13,20 @@ _HISTORY_PATH = pattern(r"(?i)(?:^|/)(?:change-?logs?|changes|history|release[-_
 _TEST_PATH = pattern(
     r"(?i)(?:^|/)(?:(?:tests?|specs?|__tests__|fixtures?|testdata)/|tests?[-_.])|[._-](?:tests?|spec)\."
 )
+_FIXTURE_PATH = pattern(r"(?:^|/)(?:(?:tests?|__tests__)/(?:[^/]+/)?fixtures?|__fixtures__|testdata)/")
+_OWN_OUTPUT = pattern(
+    r'\{\s*(?:"(?:schema|format)": ?\d+,\s*)?"docs": ?\{\s*"date": ?"[\d-]+",\s*"source"'
+    r"|(?:\x1b\[[\d;]+m)*Using the \w+ docs of \d|## verifier: "
+    r'|\s*<!doctype html>\s*<html lang="en">\s*<head>\s*<meta name="generator" content="verifier">'
+)
 _CONFIG_PATH = pattern(r"[\w./-]{1,200}\.jsonc?\b")
 # A short label may be one word. In a sentence, "avoid" or "invalid" is usually about something else.
 _LONGEST_LABEL = 60
 _WRONG_LABEL = pattern(
     r"(?i)[❌✗✘🚫⛔]|\b(?:wrong|bad|incorrect|anti-?patterns?|mistakes?|pitfalls?)\b"
+    # Guides are often translated, with their examples as they were.
+    r"|[错錯][误誤](?:示|的|写|寫|[做用]法|\W*$)|反例|不正确|間違|悪い例|誤った|잘못된|나쁜 예"
+    r"|\b(?:incorrect[oae]|incorret[oa]|errad[oa]|falsch|mauvais|yanlış|неправильно|неверно)\b"
     r"|^\W*(?:invalid|broken|avoid|don'?t|do not|not this|before|old|legacy|deprecated)\b"
     r"(?:\W*$|\s*[:(—–*-]| (?:this|do|use|write|example|config|format|form|syntax|way)\b)"
 )
@@ -51,12 +60,22 @@ def is_test(path: str) -> bool:
     return bool(_TEST_PATH.search(path))
 
 
+def is_fixture(path: str) -> bool:
+    """A test's input, which may be wrong on purpose."""
+    return ("fixture" in path or "testdata" in path) and bool(_FIXTURE_PATH.search(path))
+
+
 def is_history(path: str) -> bool:
     return bool(_HISTORY_PATH.search(path))
 
 
 def is_copied_docs(text: str) -> bool:
     return "> ## Documentation Index" in text[:2000] or " theme={null}" in text
+
+
+def is_own_output(text: str) -> bool:
+    """A saved report or dashboard repeats the claims and config of other files."""
+    return bool(_OWN_OUTPUT.match(text))
 
 
 def calls_it_wrong(label: str) -> bool | None:

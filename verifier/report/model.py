@@ -1,9 +1,11 @@
 """What a check found. Every output format is made from this."""
 
 import datetime
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
+from functools import cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from verifier.claims.result import ClaimResult
 from verifier.errors import Exit
@@ -30,10 +32,22 @@ class Report(Struct, kw_only=True):
         self.unverified = list(dict.fromkeys([*reasons, *self.unverified]))
 
     def narrow_to(self, paths: Container[str]) -> None:
-        """Leaves out what is in other files, and counts the findings so dropped."""
-        kept = [finding for finding in self.findings if finding.path in paths]
+        """Leaves out what neither stands in `paths` nor rests on them, and counts the findings so dropped."""
+        self.claims = [one for one in self.claims if any(path in paths for path in (one.path, *one.rests_on))]
+        lines = {(claim.path, claim.line) for claim in self.claims}
+        kept = [one for one in self.findings if one.path in paths or (one.path, one.line) in lines]
         self.in_unchanged_files += len(self.findings) - len(kept)
-        self.findings, self.claims = kept, [claim for claim in self.claims if claim.path in paths]
+        self.findings = kept
+
+    def moved(self, new_path: Callable[[str], str]) -> "Report":
+        to = cache(new_path)
+        return replace(
+            self,
+            findings=[replace(one, path=to(one.path)) for one in self.findings],
+            claims=[
+                replace(one, path=to(one.path), rests_on=[*map(to, one.rests_on)]) for one in self.claims
+            ],
+        )
 
     @property
     def errors(self) -> list[Finding]:

@@ -30,7 +30,7 @@ def docs_line(report: Report) -> str:
         if docs.source == "live"
         else f"{counted(age, 'day')} old"
         if age > 0
-        else "today's"
+        else "under a day old"
     )
     version = f", Claude Code {docs.cli_version}" if docs.cli_version else ""
     return printable(f"Using the {docs.source} docs of {docs.date} ({when}{version})")

@@ -4,7 +4,7 @@ import logging
 import os
 import posixpath
 from collections.abc import Collection, Sequence
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -83,12 +83,7 @@ def _check(folder: Path, snapshot: Snapshot, options: Options) -> Checked:
 
 def under(folder: str, report: Report) -> Report:
     """The report with `folder` before each of its paths."""
-    moved = cache(partial(_under, folder))
-    return replace(
-        report,
-        findings=[replace(finding, path=moved(finding.path)) for finding in report.findings],
-        claims=[replace(claim, path=moved(claim.path)) for claim in report.claims],
-    )
+    return report.moved(partial(_under, folder))
 
 
 def _under(folder: str, path: str) -> str:
