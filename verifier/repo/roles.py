@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from verifier.repo.plugins import declared_paths, is_plugin, plugins_around
 from verifier.repo.tree import Tree
+from verifier.text import closest
 
 Kind = Literal[
     "settings", "plugin-hooks", "plugin", "marketplace", "mcp",
@@ -38,6 +39,12 @@ class Role(Struct, frozen=True):
 
 
 _OTHER = Role("other")
+
+
+def meant_folder(name: str) -> str | None:
+    """The component folder that `name` is a slip for. One with a suffix, as `agents-ja`, is set aside."""
+    meant = closest(name.removeprefix("sub").removeprefix("slash"), ("skills", *COMPONENT_FOLDERS), 0.85)
+    return None if f"{name}.".startswith((f"{meant}-", f"{meant}_", f"{meant}.")) else meant
 
 
 def role_of(path: str, tree: Tree) -> Role:

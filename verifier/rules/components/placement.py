@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
 from verifier.repo.plugins import MANIFEST, declared_paths, is_plugin, json_object, plugins_around
-from verifier.repo.roles import COMPONENT_FOLDERS
+from verifier.repo.roles import COMPONENT_FOLDERS, meant_folder
 from verifier.repo.source import Span
 from verifier.repo.tree import joined
 from verifier.rules.components import examples
 from verifier.rules.components.stray_skills import Stray, stray_skill
 from verifier.rules.rule import Problem, rule
-from verifier.text import closest, listed, pattern
+from verifier.text import listed, pattern
 
 _FOLDERS = ("skills", *COMPONENT_FOLDERS)
 # The names that people guess. Any other may be meant for `--settings` or `--mcp-config`.
@@ -122,10 +122,9 @@ def _in_misnamed_folder(document: Document, top: str) -> Stray | None:
     read = document.facts.names("paths.config")
     if document.suffix != "md" or not read or any(path.startswith(f".claude/{top}/") for path in read):
         return None
-    meant = closest(top.removeprefix("sub").removeprefix("slash"), _FOLDERS, 0.85)
+    meant = meant_folder(top)
     if (
         not meant
-        or top.startswith((f"{meant}-", f"{meant}_", f"{meant}."))  # set aside on purpose, as `agents-ja`
         or document.path.endswith("README.md")
         or (meant == "skills" and document.role.kind != "skill")
     ):

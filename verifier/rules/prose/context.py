@@ -28,7 +28,7 @@ def is_in_earnest(passage: Passage) -> bool:
 
 def is_current(passage: Passage) -> bool:
     """Whether it is said in earnest, and of the present."""
-    return is_in_earnest(passage) and not phrases.PAST.search(passage.bare)
+    return is_in_earnest(passage) and not phrases.PAST.search(passage.so_far)
 
 
 def is_general(passage: Passage) -> bool:
@@ -63,10 +63,12 @@ def _is_unmeant(passage: Passage) -> bool:
         return True
     if passage.block.language == "diff" and passage.raw.startswith("-"):
         return True
+    if passage.is_code and phrases.FAILED.match(passage.after):
+        return True
     labels = [passage.text, passage.before, passage.column, *passage.introductions[:1]]
     return bool(
-        phrases.UNREAL.search(passage.bare)
-        or phrases.REFUTED.match(passage.after)
+        phrases.UNREAL.search(passage.so_far)
+        or (not passage.is_code and phrases.REFUTED.match(passage.after))
         or any(phrases.UNREAL.search(lead) for lead in passage.introductions if lead.endswith(":"))
         or any(map(phrases.WRONG_LABEL.search, labels))
         or any(map(phrases.WRONG_HEADING.search, passage.headings[:2]))
@@ -90,7 +92,7 @@ def is_negated(passage: Passage) -> bool:
 
 def is_qualified(passage: Passage) -> bool:
     """Whether it opens by narrowing its scope: "On Bedrock, ...", "In a plugin, ..."."""
-    return bool(phrases.QUALIFIED.match(passage.bare))
+    return bool(phrases.QUALIFIED.match(passage.so_far))
 
 
 def is_conditional(words: str) -> bool:
@@ -108,13 +110,13 @@ def calls_it_broken(passage: Passage) -> bool:
 
 def is_dated(passage: Passage) -> bool:
     """Whether it describes one release: "the 27 events in v2.1.111"."""
-    return bool(phrases.DATED.search(passage.bare))
+    return bool(phrases.DATED.search(passage.so_far))
 
 
 def is_ahead_of_the_docs(passage: Passage) -> bool:
     """Whether it names a release that came after the docs at hand, which cannot speak for that."""
     latest = version_key(passage.document.facts.docs.cli_version or "")
-    named = map(version_key, phrases.RELEASE.findall(passage.bare))
+    named = map(version_key, phrases.RELEASE.findall(passage.so_far))
     return any(version[:1] == latest[:1] and version > latest for version in named)
 
 
@@ -128,7 +130,7 @@ def is_disowned(passage: Passage) -> bool:
     around = [passage.before if passage.is_code else passage.after, *passage.cells, passage.column]
     leads = [lead[-160:] for lead in passage.introductions]
     # A value may be spelled `reject` or `hidden`, and says nothing by that.
-    texts = (phrases.CODE_WORD.sub("`x`", text) for text in (passage.text, *around, *leads))
+    texts = (phrases.CODE_VALUE.sub("`x`", text) for text in (passage.premise, passage.text, *around, *leads))
     return any(map(phrases.DISOWNED.search, [*texts, *passage.headings[:1]]))
 
 

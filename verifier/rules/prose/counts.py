@@ -24,7 +24,7 @@ _PLURALS = (
 )  # fmt: skip
 _ADJECTIVES = (
     r"(?:(?:official|documented|supported|available|different|distinct|possible|valid|total|built-?in|"
-    r"current|lifecycle|separate|claude code(?:'s)?) ){0,3}"
+    r"current|lifecycle|separate|(?:of )?claude code(?:'s)?) ){0,3}"
 )
 _NUMBER = pattern(rf"^[*_`(\[]*{NUMBER}[*_`]*$")
 _BRACKETED = pattern(r"[\w *]{0,24} \(\d")
@@ -34,7 +34,7 @@ _TOTAL_BEFORE = pattern(
     r"(?i)\b(?:claude code(?: cli)?(?:'s| (?:\w+ ){0,2}?(?:has|supports|provides|offers|exposes|defines|"
     r"fires|emits|documents|recogni[sz]es|(?:ships|comes) with|ships|gives you|includes))|there are|"
     r"(?:docs|documentation|reference) (?:lists?|describes?|defines?)|"
-    r"(?:hooks|system|skills?|subagents?|agents|matter|md)(?: files?)? "
+    r"(?:hooks|handlers|system|skills?|subagents?|agents|matter|md)(?: files?)? "
     r"(?:supports?|has|have|accepts?|comes? in|can fire on|fire on)|(?:one|any|each|out) of(?: the)?|"
     r"(?:choose|pick) (?:from|between|among))"
     r"(?: (?:only|just|exactly|now|currently|a total of|in all|hooks for))* $"

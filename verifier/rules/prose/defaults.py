@@ -26,7 +26,7 @@ _BEFORE = (
     pattern(r"(?i)\bdefault(?:s to|ing to|(?: value| timeout| limit)?(?: is| of|:| =)|s:| (?=[`\d])) ?"),
     pattern(r"(?i)\bdefault (?:[\w`.-]+ ){1,6}?is "),
     pattern(rf"(?i)^(?:by default|out of the box)\b[^.;]{{0,80}}? (?:after|for|is|at) (?=`?(?:\d|{NUMBER}))"),
-    pattern(r"\b(?:after|a) (?=\d[^,.;]{0,24} unless you (?:set|change|override))"),
+    pattern(r"\b(?:after|a) (?=\d[^,.;]{0,24} unless you (?:set|change|override|raise|increase))"),
     pattern(
         rf"^(?:If|When) {LEFT_OUT}[^,]{{0,60}}?(?:,| it) [^.;,]{{0,40}}?"
         r"\b(?:uses|gets|runs on|after|back to) "
@@ -37,7 +37,7 @@ _AFTER = pattern(
     r" (?:by default|out of the box)| \((?:the )?default\)|[ -]default\b)"
 )
 _ENDS_A_CELL = pattern(r"[`\"]*(?: \(.*\))?$")
-_NAME_IN_BRACKETS = pattern(r"[\w ]{0,40}\((`[^`]+`)\)")
+_NAME_AFTER = pattern(r"[\w ]{0,40}(?:\((?=`[^`]+`\))|unless you \w+ )(`[^`]+`)")
 _COLUMNS = ("default", "default value", "default timeout")
 _NAME = pattern(r"`([^`]+)`|\b([a-z]+[A-Z][\w.]*\w|[A-Z]+_\w+)")
 _TIMEOUT = pattern(
@@ -106,7 +106,7 @@ def _default(passage: Passage, stated: Stated) -> Default | None:
     rest = passage.text[stated.end :]
     if context.is_conditional(rest.replace(" unless you ", " ")) or context.is_our_choice(clause):
         return None
-    aside = _NAME_IN_BRACKETS.match(rest)
+    aside = _NAME_AFTER.match(rest)
     names = _NAME.findall(clause if aside is None or passage.keys else f"{aside[1]} {clause}")
     for name in [*(name_in(code or word) for code, word in reversed(names)), *passage.keys]:
         if key := key_of(name, passage):

@@ -51,7 +51,7 @@ _FORMS: tuple[tuple[Kind, str, re.Pattern[str]], ...] = (
         "absent",
         "[se] no |t (?:have|support|offer|provide)",
         pattern(
-            r"(?:[Tt]here(?: is| are|'s) no(?: such)?|(?:Claude Code|Skills|Subagents|sandbox) "
+            r"(?:[Tt]here(?: is| are|'s) no(?: such)?|(?:Claude Code|[Tt]he CLI|Skills|Subagents|sandbox) "
             r"(?:has no|have no|do(?:es)?(?: not|n't) (?:have|support|offer|provide)"
             rf"(?: an?| the)?)) {_NAMED}{_ENDS}"
         ),
@@ -96,6 +96,7 @@ _REMARKS: dict[Kind, re.Pattern[str]] = {
     "deprecated": pattern(r"(?i)(?:^\W*|\()deprecated(?:[.:)]|$| [—–-])"),
 }
 _FILES = ("paths.config", "behaviour.memory_files")
+_REGRET = pattern(r"(?i)\W*(?:sadly|unfortunately|annoyingly)\b")
 _ONE_NAME = pattern(_ONE)
 _GENERIC_NOUN = pattern(r"(?i) ?(?:(?:config |output |hook |json )?(?:key|field|option|file|feature)s?)?")
 
@@ -148,7 +149,7 @@ def _is_in_scope(key: str, passage: Passage) -> bool:
 
 
 def _denied(passage: Passage) -> Iterator[tuple[Kind, str, str]]:
-    text = passage.text
+    text = passage.resolved
     for kind, cue, form in _FORMS:
         for found in form.finditer(text) if re.search(cue, text) else ():
             for written in _ONE_NAME.findall(found["names"]):
@@ -177,7 +178,7 @@ def _holder(name: str, noun: str, passage: Passage) -> str | None:
 def _is_its_noun(subject: Subject, noun: str, passage: Passage) -> bool:
     # "There is no `Stop` hook" more often means that none is configured.
     if subject in (EVENTS, HANDLER_TYPES) and noun in ("hook", "hooks"):
-        return context.has_it_as_actor(passage)
+        return context.has_it_as_actor(passage) or bool(_REGRET.match(passage.text))
     return any(
         found.subject is subject
         and (found.start, found.end) == (0, len(noun))

@@ -46,12 +46,12 @@ _NEUTRAL = pattern(
     r"must|may|one|either|in|to|\d+|two|three|four|five|six|seven|eight|nine|ten|hooks?|handler|skills?|"
     r"subagents?|md|front|matter|frontmatter|yaml|mcp|reference|overview|comes?|exist|values?|options?|"
     r"choices|currently|field|setting|flag|key|enum|and|optional|for|which|always|allowlist|each|your|"
-    r"string|lets|through|permits)\b\W*)*+"
+    r"string|lets|through|permits|recogni[sz]es)\b\W*)*+"
 )
 _LINKS_NOUN_TO_LIST = pattern(
     r"(?i)(?:\W+(?:in|of|for|that|claude|code|skill|md|supports|has|accepts|are|is|can|must|be|one|either|"
     r"include|includes|including|such|as|like|e\.g|example|supported|available|allowed|exist|only|the|"
-    r"following)\b){0,7}\W*"
+    r"following|takes|recogni[sz]es)\b){0,7}\W*"
 )
 _SAYS_SOME = pattern(
     r"(?i)\b(?:such as|e\.g|examples?|for instance|includ(?:e|es|ing)|like|some|among|common(?:ly)?|"
@@ -68,8 +68,9 @@ _SAYS_THESE = pattern(
 _GIVES_VALUES = pattern(
     r"(?i)\b(?:values?|options|choices|one of|either|accepts|takes|(?:can|must|may) be)\b\W*(?:are\W*)?$"
 )
+_NOTHING_ELSE = pattern(r",? (?:and )?nothing (?:else|more)\W*$")
 _RESTRICTED = pattern(r"(?i) ?\(?only\b| (?!(?:and|but|so|hooks?|defaults?|\w+ claude code)\b)[a-z]")
-_FRONT_MATTER_TAKES = pattern(r"(?i)front ?matter(?= (?:only )?(?:supports|accepts)|$)")
+_FRONT_MATTER_TAKES = pattern(r"(?i)front ?matter(?= (?:only )?(?:supports|accepts|recogni[sz]es|takes)|$)")
 _MATCHERS = ("matcher", "matchers")
 _CLAUSE_END = pattern(r"[;:.—#] ")
 _SUPPORTED_HOOKS = pattern(r"(?i)claude code (?:only |currently )*(?:supports|has|runs)(?: only)? $")
@@ -193,7 +194,9 @@ def _by_noun(enumeration: Enumeration) -> Listing | None:
         and (noun.is_full or noun.subject is EVENTS or noun.subject.topic in topics)
     )
     # "A model alias (`opus`, `sonnet`)" shows examples, where "the type is either ..." gives them all.
-    is_whole = noun.is_plural or "only" in intro or bool(_GIVES_VALUES.search(intro))
+    is_whole = (
+        noun.is_plural or "only" in intro or "every " in intro.lower() or bool(_GIVES_VALUES.search(intro))
+    )
     is_plain = bool(_NEUTRAL.fullmatch(f"{intro[: noun.start]} {intro[noun.end :]}"))
     # "Permission modes: a, b, c" reads as all of them, but a tool that uses some events lists them so too.
     is_label = noun.is_full and noun.subject is not EVENTS and enumeration.intro.endswith(": ")
@@ -235,6 +238,8 @@ def _by_members(enumeration: Enumeration) -> Listing | None:
 def _extent(enumeration: Enumeration, intro: str, otherwise: Extent) -> Extent:
     passage, rest = enumeration.passage, enumeration.rest
     around = rest[:40].partition("(")[0] if enumeration.is_inline else " ".join(passage.introductions[:1])
+    if _NOTHING_ELSE.match(rest):
+        return "all"
     if _SAYS_SOME.search(f"{intro} {passage.column} {around}") or _RESTRICTED.match(rest):
         return "some"
     if len(enumeration.items) == 1:

@@ -168,7 +168,8 @@ def wrong_model_support(passage: Passage, facts: Facts) -> Iterator[Problem]:
         ]
         if not models or min(abs(only.start() - models[-1].end), abs(models[0].start - only.end())) > 24:
             continue
-        words = reversed(re.findall(r"[a-z]+", text[: models[0].start].lower()))
+        before, after = text[: models[0].start].lower(), text[models[-1].end :][:24].lower()
+        words = [*reversed(re.findall(r"[a-z]+", before)), *re.findall(r"supports? `?([a-z]+)", after)]
         level = next((word for word in words if facts.get(f"behaviour.effort_models.{word}")), None)
         key = f"behaviour.effort_models.{level}"
         others = [name for name in facts.value(key, ()) if not _has_model(text[start:], name, facts)]

@@ -10,6 +10,10 @@ from verifier.text import pattern
 
 LONGEST = 1200  # nothing longer is a sentence, and no pattern need be quick on more
 
+_POINTS_BACK = pattern(
+    r"(?:It|Th(?:at|is) (?:setting|key|flag|variable|field|option|event)) |(?:Its|The) default "
+)
+
 _JSON = frozenset({"json", "jsonc", "json5"})
 _SHELL_OR_YAML = frozenset({"", "text", "txt", "bash", "sh", "shell", "zsh", "console", "yaml", "yml"})
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
@@ -69,11 +73,21 @@ class Passage:
         return next((line for line in reversed(lines) if line.lstrip().startswith(("#", "//"))), "")
 
     @cached_property
+    def premise(self) -> str:
+        """For a clause such as "so we poll", the part of its sentence before it."""
+        return markdown.sentences(self.before)[-1].text if self.before.endswith(",") else ""
+
+    @property
+    def so_far(self) -> str:
+        """Its sentence up to its own end, with no backticks."""
+        return f"{self.premise.replace('`', '')} {self.bare}".lstrip()
+
+    @cached_property
     def after(self) -> str:
-        """The next sentence of its paragraph."""
+        """The next sentence of its paragraph; in code, the next line."""
         end = self.start + len(self.raw) - self.run.start
         rest = self.run.text[end : end + LONGEST]
-        return "" if self.is_code else shown(markdown.sentences(rest)[0].text)
+        return rest[1:].partition("\n")[0] if self.is_code else shown(markdown.sentences(rest)[0].text)
 
     @property
     def vicinity(self) -> str:
@@ -137,7 +151,21 @@ class Passage:
             if block.kind == "item" or _DEFINES.match(block.text)
         ]
         names = map(opening_name, cells or [*items, *self.headings[:1]])
-        return [name for name in names if name]
+        return [name for name in (self.antecedent, *names) if name]
+
+    @cached_property
+    def antecedent(self) -> str:
+        """What its opening "It" or "That setting" means: the one name in the sentence before."""
+        if self.is_code or not _POINTS_BACK.match(self.text) or not self.before:
+            return ""
+        names = markdown.code_spans(markdown.sentences(self.before)[-1].text)
+        return names[0] if len(names) == 1 else ""
+
+    @property
+    def resolved(self) -> str:
+        """Its text, with the name in the place of a word that points back."""
+        pointer = _POINTS_BACK.match(self.text) if self.antecedent else None
+        return f"`{self.antecedent}` {self.text[pointer.end() :]}" if pointer else self.text
 
     def span(self, words: str = "") -> Span:
         """Where `words` stand in it; where markup or a line break hides them, their first word."""

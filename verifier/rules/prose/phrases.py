@@ -16,7 +16,7 @@ AS_ACTOR = pattern(
     r"(?i)\bclaude code(?: cli)?(?:'s| (?:\w+ly |now |also |itself )?(?:has|supports|reads|sets|fires|gives|"
     r"provides|offers|exposes|defines|passes|exports|emits|accepts|loads|ships|comes|recogni[sz]es|honou?rs|"
     r"respects|looks|checks|injects|sends|triggers|includes|understands|uses|stores|keeps|discovers|"
-    r"does(?: not|n't) (?:have|support|offer|provide)))\b"
+    r"picks|takes|finds|expects|does(?: not|n't) (?:have|support|offer|provide)))\b"
 )
 OTHER_AGENT = pattern(
     r"\b(?:Codex|Cursor|Gemini|Copilot|Windsurf|Open[Cc]ode|Kiro|Qwen|Cline|Roo|Trae|CodeBuddy|Zed|Aider|"
@@ -70,7 +70,7 @@ CHANGE_ENTRY = pattern(
 UNREAL = pattern(
     r"(?i)\b(?:would|could|might|expects? \w+ [^.]*\bto|tempt\w+|pitfall|"
     r"(?:common|classic) (?:bug|error|trap)|wish|hope|imagine|suppose|hypothetical\w*|propos\w+|"
-    r"feature request|whether|if (?:claude code|there|only|anthropic)|"
+    r"feature request|(?<!says )(?<!tells you )(?<!controls )whether|if (?:claude code|there|only|anthropic)|"
     r"some (?:guides|posts|blogs|tutorials|people)|myth|misconception|hallucinat\w+|made[- ]up|"
     r"invent(?:s|ed)?|fictional|not true|untrue|(?:is|are) (?:false|wrong|outdated)|out of date|"
     r"(?:claims?|says?|saying|told|tells? you|read|think|assumes?) that|placeholder|typo|misspel\w+)\b|"
@@ -80,6 +80,7 @@ REFUTED = pattern(
     r"(?i)^\W*(?:(?:that|this|it|they|both|neither)\b[^.]{0,30}?(?:\bnot\b|n't|\bwrong|\bfalse|no longer|"
     r"outdated|changed|\bnever)|wrong\b|false\b|not (?:so|true|any)|no[,.]|neither\b)"
 )
+FAILED = pattern(r"(?i)[\s#]*(?:error:|unknown (?:option|command)|invalid (?:option|value))")
 WRONG_LABEL = pattern(
     r"(?i)[❌✗✘🚫]|^\W*(?:wrong|bad|incorrect|invalid|myth|mistake|don'?t|do not|old|before|was|claim|"
     r"instead of|outdated|avoid|error|symptom|broken|you wrote|not this)\b[^:|]{0,20}(?::|$)|~~"
@@ -138,4 +139,5 @@ OUR_CHOICE = pattern(
 BROKEN = pattern(
     r"(?i)\b(?:404|dead|broken|redirects?|moved|gone|no longer|used to|old (?:link|url|address))\b"
 )
+CODE_VALUE = pattern(r'`(?:[\w.]+: ?)?"?[\w-]+"?`')
 CODE_WORD = pattern(r"`[\w-]+`")

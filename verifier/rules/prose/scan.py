@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from verifier import markdown
 from verifier.markdown import Block, Cell
@@ -14,6 +14,7 @@ from verifier.rules.prose.passages import LONGEST, Passage
 from verifier.text import pattern
 
 _LINE = pattern(r"[^\n]+")
+_CONSEQUENCE = pattern(r",\s(so|which is why)\s")
 _SMALL_WORDS = (" the ", " and ", " to ", " for ", " with ", " of ")
 _SAMPLE = 8000  # enough of a document to tell its language by
 _SHORT = 2000
@@ -156,4 +157,11 @@ def _run_at(block: Block, offset: int) -> tuple[tuple[Cell, ...], Cell]:
 def _units(block: Block, run: Cell) -> list[Cell]:
     if block.kind == "code":
         return [Cell(line[0], run.start + line.start()) for line in _LINE.finditer(run.text)]
-    return markdown.sentences(run.text, run.start)
+    return [clause for sentence in markdown.sentences(run.text, run.start) for clause in _clauses(sentence)]
+
+
+def _clauses(sentence: Cell) -> Iterator[Cell]:
+    """What the writer does about a statement has its own subject and tense, and does not qualify it."""
+    starts = [0, *(found.start(1) for found in _CONSEQUENCE.finditer(sentence.text))]
+    for start, end in pairwise([*starts, len(sentence.text)]):
+        yield Cell(sentence.text[start:end].rstrip(), sentence.start + start)

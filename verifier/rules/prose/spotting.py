@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from verifier import markdown
 from verifier.facts.model import Facts
 from verifier.repo.document import Document
+from verifier.repo.roles import meant_folder
 from verifier.repo.source import Span
 from verifier.rules.prose import context, phrases
 from verifier.rules.prose.enumerations import name_in
@@ -57,9 +59,10 @@ _IN_SETTINGS = pattern(
 )
 _PASSED = pattern(r"`(--[^`]+)` to (?:Claude Code\b|`claude`)")
 _INPUT_FIELD = pattern(
-    r"`(\w+)` (?:input )?(?:field|key|property)|(?:hooks? receives?|under) `(\w+_\w+)`|"
+    r"`(\w+)` (?:input )?(?:field|key|property)|under `(\w+_\w+)`|"
     r"hooks? (?:read|get)s? `(\w+_\w+)` (?:from|in|on) (?:its |the )?(?:input|stdin|payload)"
 )
+_RECEIVED = pattern(rf"hooks? receives? ({_NAMES})")
 _ON_INPUT = pattern(r"(?i)\b(?:input|stdin|payload|receives?)\b")
 _LIKE_AN_EVENT = pattern(
     r"(?:[Pp]re|[Pp]ost|On|Before|After)[A-Z]|\w+(?:Start|End|Stop|Submit|Complete|Error|Change|Save)e?d?$"
@@ -67,11 +70,7 @@ _LIKE_AN_EVENT = pattern(
 
 _RUNS_A_COMMAND = pattern(r"(?i)\b(?:run|type|use|enter|with) `/|\bcommand")
 _CONFIG_PATH = pattern(
-    r"\.claude(?:(?:/[\w.-]{1,60}\.(?:json|ya?ml|toml)|ignore|rc|\.(?:ya?ml|toml))\b|(?P<folder>/[\w-]{1,40})(?=/?`))"
-)
-_FINDS_THERE = pattern(
-    r"Claude Code (?:\w+ )?(?:reads|loads|discovers|finds|looks for|picks up) (?:[\w-]+ ){0,2}"
-    r"(?:(?:sub-?)?agents|skills|commands|rules|settings|output styles) (?:in|from|under) \S*$"
+    r"\.claude(?:(?:/[\w.-]{1,60}\.(?:json|ya?ml|toml)|ignore|rc|\.(?:ya?ml|toml))\b|/(?P<folder>[\w-]{1,40})(?=/?`))"
 )
 _READS = pattern(
     r"(?i)\bclaude(?: code)? (?:\w+ )?(?:reads|loads|looks|honou?rs|respects|checks|stores|keeps|skips|"
@@ -104,12 +103,15 @@ def _vouches(listing: Listing, passage: Passage) -> bool:
     if listing.subject.is_closed or listing.subject in (COMMANDS, TOOLS):
         return (listing.is_named or context.has_it_as_actor(passage)) and not context.is_own(passage)
     is_front_matter = any(map(FRONT_MATTER.search, passage.surroundings))
+    is_its_table = bool(passage.row) and listing.is_named and context.is_of_claude_code(passage)
     if listing.subject is FLAGS:
         # A wrapper's own options speak of Claude Code too, so it must be named above the list.
         whole = listing.enumeration
         is_introduced = whole.is_inline or any(map(phrases.CLAUDE_CODE.search, passage.near[1:]))
-        return _is_under_its_cli(passage) or (is_introduced and context.is_attributed(passage))
-    return context.is_attributed(passage) and (
+        return (
+            _is_under_its_cli(passage) or is_its_table or (is_introduced and context.is_attributed(passage))
+        )
+    return (is_its_table or context.is_attributed(passage)) and (
         is_front_matter or listing.subject not in (SKILL_FIELDS, AGENT_FIELDS)
     )
 
@@ -162,7 +164,9 @@ def _typed_names(passage: Passage) -> Iterator[tuple[Subject, str, bool]]:
         yield FLAGS, name_in(written), True
     is_of_input = _ON_INPUT.search(text) and "tool_input" not in text
     if is_of_input and len(events := nearest_events(passage)) == 1:
-        yield from ((input_fields(events[0]), "".join(name), False) for name in _INPUT_FIELD.findall(text))
+        received = (name for names in _RECEIVED.findall(text) for name in markdown.code_spans(names))
+        fields = [*map("".join, _INPUT_FIELD.findall(text)), *(name for name in received if "_" in name)]
+        yield from ((input_fields(events[0]), name, False) for name in fields)
 
 
 def _is_telling(noun: Noun, passage: Passage) -> bool:
@@ -195,7 +199,7 @@ def _is_meant(subject: Subject, name: str, passage: Passage, is_certain: bool) -
         return False
     return (
         not context.is_own(passage)
-        if subject.is_closed or subject is COMMANDS
+        if subject.is_closed or subject is COMMANDS or (subject is SETTINGS and "." in name)
         else context.is_attributed(passage)
     )
 
@@ -231,15 +235,17 @@ def _announced_commands(facts: Facts) -> frozenset[str]:
 def paths(document: Document) -> Iterator[Mention]:
     for found in _CONFIG_PATH.finditer(document.text):
         path = found[0]
+        if found["folder"] and not meant_folder(found["folder"]):
+            continue
         is_denied = (
             document.text.endswith("~/", 0, found.start()) and f"~/{path}" in document.facts.vocabulary.denied
         )
         if is_denied or is_known(PATHS, path, document.facts) or is_the_repositorys(PATHS, path, document):
             continue
         passage = scan(document).at(found.start())
-        if passage and not passage.is_code and not context.is_own(passage):
+        if passage and not passage.is_code and (found["folder"] or not context.is_own(passage)):
             before = passage.bare.partition(path)[0]
             is_config = "/" not in path or _HOLDS_CONFIG.search(before)
             is_read = _READS.search(passage.bare) or (is_config and context.names_claude_code(passage))
-            if _FINDS_THERE.search(before) if found["folder"] else is_read:
+            if found["folder"] or is_read:
                 yield Mention(PATHS, path, Span(*found.span()), passage)

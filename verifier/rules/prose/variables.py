@@ -69,6 +69,8 @@ def _is_attributed(name: str, passage: Passage) -> bool:
         return True
     if not name.startswith(("CLAUDE_", "ANTHROPIC_")):
         return "Claude Code" in passage.text and not context.is_own(passage)
+    if name.startswith("CLAUDE_CODE_") and _is_among_real_ones(passage):
+        return True
     if context.is_own(passage) or _is_set_for_a_hook(name, passage):
         return False
     return (

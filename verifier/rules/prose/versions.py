@@ -78,10 +78,11 @@ def _dated_names(facts: Facts) -> frozenset[str]:
 
 
 def _arrivals(passage: Passage) -> Iterator[Arrival]:
-    for found in (found for form in _FORMS for found in form.finditer(passage.text)):
+    text = passage.resolved
+    for found in (found for form in _FORMS for found in form.finditer(text)):
         # "Wildcards in `x` need v2.1.9" dates one use of it, as does "`x --y` needs v2.1.9".
         name = found["name"].strip("`")
-        if not _PART_OF_IT.search(passage.text, 0, found.start()) and name_in(name) == name.lstrip("$"):
+        if not _PART_OF_IT.search(text, 0, found.start()) and name_in(name) == name.lstrip("$"):
             yield Arrival(passage, name_in(name), found["version"])
     if used := _USED_SINCE.match(passage.text):
         yield Arrival(passage, name_in(used["name"]), used["version"], is_of_one_use=True)
