@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, cast
+from typing import Any, Protocol, cast
+
+import stringzilla
 
 
 class _LazyPattern:
@@ -19,6 +21,16 @@ class _LazyPattern:
 def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
     """`re.compile`, put off until first use: compiling every pattern would double start-up time."""
     return cast("re.Pattern[str]", _LazyPattern(source, flags))
+
+
+class Searchable(Protocol):
+    def __contains__(self, word: str, /) -> bool: ...
+    def find(self, word: str, start: int = ..., end: int = ..., /) -> int: ...
+
+
+def searchable(text: str) -> Searchable:
+    """For looking up many words, which SIMD does many times as fast. Offsets hold only in ASCII text."""
+    return cast("Searchable", stringzilla.Str(text))
 
 
 def one_byte_per_character(text: str) -> bytes:

@@ -3,12 +3,11 @@
 from verifier.claims.model import Claim
 from verifier.repo.document import PLAIN_TEXT, Document
 from verifier.repo.source import Source
-from verifier.text import pattern
+from verifier.text import pattern, searchable
 
 __all__ = ["Claim", "find_claims"]
 
 # Each starts with a literal, which the regex engine can skip to.
-_MARKER = pattern(r"docs?-claim")
 _YEAR = pattern(r"20[2-9]\d")
 _VERSION = pattern(r"\.\d{1,3}\.\d")
 # Each cue of stamps/words.py holds one of these.
@@ -27,12 +26,13 @@ _ABOVE, _BELOW, _TALLEST_TABLE = 300, 100, 20_000  # characters
 def find_claims(document: Document) -> list[Claim]:
     """The readers are imported only for a file that could hold what they read."""
     claims: list[Claim] = []
-    if _MARKER.search(document.lowered):
+    lowered = document.searchable_lowered
+    if "docs-claim" in lowered or "doc-claim" in lowered:
         from verifier.claims.annotations import find_annotations
 
         claims += find_annotations(document)
     source = _without(claims, document.source) if claims else document.source
-    may_name_product = "claude" in document.lowered or "claude" in source.path.lower() or "CC " in source.text
+    may_name_product = "claude" in lowered or "claude" in source.path.lower() or "CC " in document.searchable
     if may_name_product and (candidates := _lines_that_could_be_stamps(source := _written(source, document))):
         from verifier.claims.stamps.find import find_stamps
 
@@ -77,4 +77,4 @@ def _has_cue_near(text: str, start: int, end: int) -> bool:
     if "|" in text[start:end]:
         top = text.rfind("\n\n", max(start - _TALLEST_TABLE, 0), start)
         near += text[max(top - _BELOW, 0) : top + _ABOVE].lower()
-    return any(stem in near for stem in _CUE_STEMS)
+    return any(map(searchable(near).__contains__, _CUE_STEMS))

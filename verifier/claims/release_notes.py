@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from verifier.claims.names import TOPIC
 from verifier.facts.model import Facts
-from verifier.text import one_byte_per_character
+from verifier.text import one_byte_per_character, searchable
 
 _OTHERS_TO_SPACES = bytes(byte if chr(byte).isalnum() or byte in b"_-/" else ord(" ") for byte in range(256))
 
@@ -24,7 +24,7 @@ class ReleaseNotes:
             self._positions[version] = range(first, len(self.entries))
         self._starts = list(accumulate((len(text) + 1 for _, text in self.entries), initial=0))
         self._text = one_byte_per_character(" ".join(["", *(text for _, text in self.entries), ""]))
-        self._words = self._text.translate(_OTHERS_TO_SPACES)
+        self._words = self._text.translate(_OTHERS_TO_SPACES).decode()
         self._lowered = self._words.lower()
         self._naming: dict[str, tuple[list[int], int]] = {}  # the positions found, and how far that holds
 
@@ -45,12 +45,12 @@ class ReleaseNotes:
     def _offsets(self, name: str, start: int, end: int) -> Iterator[int]:
         """Where the space before each mention stands."""
         is_topic = name.startswith(TOPIC)
-        word = b" " + one_byte_per_character(name.removeprefix(TOPIC)).translate(_OTHERS_TO_SPACES)
-        text, endings = (self._lowered, (b" ", b"s ")) if is_topic else (self._words, (b" ",))
+        word = " " + one_byte_per_character(name.removeprefix(TOPIC)).translate(_OTHERS_TO_SPACES).decode()
+        text, endings = (self._lowered, (" ", "s ")) if is_topic else (self._words, (" ",))
         # An everyday word is a name only where it is set as code.
         is_everyday = name.isalpha() and name[1:].islower()
-        at = start - 1
-        while (at := text.find(word, at + 1, end)) >= 0:
+        at, quick = start - 1, searchable(text)
+        while (at := quick.find(word, at + 1, end)) >= 0:
             if text.startswith(endings, at + len(word)) and (not is_everyday or self._text[at] in b'`."'):
                 yield at
 

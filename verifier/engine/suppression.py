@@ -29,7 +29,7 @@ class Suppression(Struct, frozen=True):
 
 
 def find_suppressions(document: Document) -> list[Suppression]:
-    if "verifier:" not in document.text:
+    if "verifier:" not in document.searchable:
         return []
     source, found = document.source, []
     for directive in _DIRECTIVE.finditer(document.text):

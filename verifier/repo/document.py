@@ -14,6 +14,7 @@ from verifier.repo.snippets import Snippet, fenced, in_script
 from verifier.repo.source import Source, Span
 from verifier.repo.tree import Tree
 from verifier.repo.yaml_nodes import front_matter_span, parse_yaml
+from verifier.text import Searchable, searchable
 
 MARKDOWN = frozenset({"md", "mdx", "markdown"})
 PLAIN_TEXT = frozenset({"txt", "rst", "adoc"})
@@ -36,6 +37,7 @@ class Document:
         self.source, self.tree, self.facts = source, tree, facts
         self.target = target  # the version of Claude Code that must understand it
         self.path, self.text = source.path, source.text
+        self.searchable = searchable(source.text)
         self.suffix = suffix_of(source.path)
         self.is_markdown = self.suffix in MARKDOWN
         self.is_json = self.suffix in JSON
@@ -65,6 +67,10 @@ class Document:
     def lowered(self) -> str:
         """The text in lower-case ASCII, with the same offsets: for cheap tests before any parsing."""
         return self.text.encode("ascii", "replace").lower().decode()
+
+    @cached_property
+    def searchable_lowered(self) -> Searchable:
+        return searchable(self.lowered)
 
     @cached_property
     def front_matter_span(self) -> Span | None:

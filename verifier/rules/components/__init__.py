@@ -2,7 +2,7 @@
 
 from verifier.repo.document import Document
 from verifier.rules.rule import Gate
-from verifier.text import pattern
+from verifier.text import Searchable, pattern
 
 _SHOWN_FRONT_MATTER = pattern(r"```[^\n`]{0,200}\n(?:[ \t]*(?:#|<!--)[^\n]{0,200}\n){0,2}[ \t]*---\n")
 _DEFINITIONS = frozenset({"skill", "command", "agent", "rule", "output-style"})
@@ -14,7 +14,7 @@ def shows_front_matter(document: Document) -> bool:
     return _SHOWN_FRONT_MATTER.search(document.text) is not None
 
 
-def names_a_manifest(text: str) -> bool:
+def names_a_manifest(text: Searchable) -> bool:
     return any(mark in text for mark in _MANIFEST_MARKS)
 
 
@@ -24,13 +24,14 @@ def has_manifests(document: Document) -> bool:
 
 def _has_manifests(document: Document) -> bool:
     if document.is_markdown:
-        text = document.text
-        return ('":' in text and names_a_manifest(text)) or ("mcpServers:" in text[:5000] and text[0] == "-")
+        text = document.searchable
+        has_servers = document.text.startswith("-") and "mcpServers:" in document.text[:5000]
+        return has_servers or ('":' in text and names_a_manifest(text))
     return document.is_json and (
         document.role.kind in ("marketplace", "mcp")
         or document.path.endswith((".lsp.json", "monitors.json"))
         or names_a_manifest(document.path)
-        or names_a_manifest(document.text)
+        or names_a_manifest(document.searchable)
     )
 
 
@@ -47,7 +48,7 @@ def _is_loaded_definition(document: Document) -> bool:
 
 
 def _has_imports(document: Document) -> bool:
-    return document.role.kind in ("memory", "rule") and "@" in document.text
+    return document.role.kind in ("memory", "rule") and "@" in document.searchable
 
 
 def _may_be_misplaced(document: Document) -> bool:

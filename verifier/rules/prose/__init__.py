@@ -10,7 +10,7 @@ _SIGNS = ("claude code", "claude-code", "tooluse", ".claude/settings", "claude_c
 
 
 def _mentions_claude(document: Document) -> bool:
-    text = document.text
+    text = document.searchable
     is_prose = document.is_markdown or document.suffix in PLAIN_TEXT
     return is_prose and ("laude" in text or "CLAUDE" in text or "ToolUse" in text)
 
@@ -20,11 +20,15 @@ def concerns_claude_code(document: Document) -> bool:
     if not document.derived(_mentions_claude):
         return False
     body = document.front_matter_span.end if document.front_matter_span else 0
-    return any(document.lowered.find(sign, body) >= 0 for sign in _SIGNS)
+    return any(document.searchable_lowered.find(sign, body) >= 0 for sign in _SIGNS)
 
 
 def _may_link_to_the_docs(document: Document) -> bool:
-    return document.derived(_mentions_claude) and ".com/" in document.text and "/en/" in document.text
+    return (
+        document.derived(_mentions_claude)
+        and ".com/" in document.searchable
+        and "/en/" in document.searchable
+    )
 
 
 GATES: list[Gate] = [

@@ -11,7 +11,7 @@ from verifier.markdown import Block, Cell
 from verifier.repo.document import Document
 from verifier.rules.prose import concerns_claude_code, phrases
 from verifier.rules.prose.passages import LONGEST, Passage
-from verifier.text import pattern
+from verifier.text import Searchable, pattern, searchable
 
 _LINE = pattern(r"[^\n]+")
 _CONSEQUENCE = pattern(r",\s(so|which is why)\s")
@@ -45,6 +45,10 @@ class Scan:
         return self.document.lowered.replace("\n", " ") if self.is_guide else ""
 
     @cached_property
+    def _searchable(self) -> Searchable:
+        return searchable(self._flowed)
+
+    @cached_property
     def words(self) -> frozenset[str]:
         """Each word of a guide in lower case, for finding which of many names it has."""
         text = self.document.lowered.encode().translate(_OTHERS_TO_SPACES).decode() if self.is_guide else ""
@@ -54,13 +58,13 @@ class Scan:
         self, cues: Iterable[str], nearby: re.Pattern[str] | None = None, reach: int = 120
     ) -> Iterator[int]:
         """Where a guide has a cue, in lower case, with `nearby` within reach of it."""
-        text = self._flowed
-        for cue in filter(text.__contains__, cues) if text else ():
-            offset = text.find(cue)
+        text, quick = self._flowed, self._searchable
+        for cue in filter(quick.__contains__, cues) if text else ():
+            offset = quick.find(cue)
             while offset >= 0:
                 if not nearby or nearby.search(text, max(offset - reach, 0), offset + len(cue) + reach):
                     yield offset
-                offset = text.find(cue, offset + len(cue))
+                offset = quick.find(cue, offset + len(cue))
 
     def near(self, offsets: Iterable[int], cues: Iterable[str], reach: int = 400) -> Iterator[int]:
         """Those of `offsets` that have a cue within reach."""

@@ -29,15 +29,15 @@ def may_run_script(document: Document) -> bool:
 def may_show_script(document: Document) -> bool:
     if not document.is_markdown:
         return document.suffix in SCRIPT_SUFFIXES and _is_marked(document)
-    return "hook" in document.lowered and _is_marked(document)
+    return "hook" in document.searchable_lowered and _is_marked(document)
 
 
 def _is_marked(document: Document) -> bool:
-    return "#!" in document.text or any(mark in document.text for mark in _MARKS)
+    return "#!" in document.searchable or any(mark in document.searchable for mark in _MARKS)
 
 
 def may_be_job(document: Document) -> bool:
-    return document.suffix in JOB_SUFFIXES and "terminalSequence" in document.text
+    return document.suffix in JOB_SUFFIXES and "terminalSequence" in document.searchable
 
 
 _MODULES = ("variables", "inputs", "outputs", "ignored", "streams", "exits", "terminal", "target")

@@ -14,12 +14,12 @@ _TELLTALE_TEXT = ('"CLAUDE_', '"ANTHROPIC_', "settings.json", "settings.local.js
 def may_hold_settings(document: Document) -> bool:
     if document.is_json and document.role.kind != "other":
         return document.role.kind == "settings"
-    text = document.text
+    text = document.searchable
     if '":' not in text:
         return False
     if document.path.endswith("settings.json") or any(telltale in text for telltale in _TELLTALE_TEXT):
         return True
-    keys = set(_JSON_KEY.findall(text))
+    keys = set(_JSON_KEY.findall(document.text))
     return not keys.isdisjoint(_TELLTALE_KEYS) or not all(
         key.islower() for key in keys & document.facts.names("settings.keys")
     )
@@ -30,20 +30,20 @@ def _may_be_loaded_json(document: Document) -> bool:
 
 
 def _may_misplace_settings(document: Document) -> bool:
-    text = document.text
+    text = document.searchable
     is_named = ".claude.json" in document.path or ".claude.json" in text
     return is_named and ('"permissions"' in text or '"hooks"' in text or '"env"' in text)
 
 
 def _settings_with(*words: str) -> Callable[[Document], bool]:
     return lambda document: (
-        document.derived(may_hold_settings) and any(word in document.text for word in words)
+        document.derived(may_hold_settings) and any(word in document.searchable for word in words)
     )
 
 
 def _may_name_a_model(document: Document) -> bool:
-    text, span = document.text, document.front_matter_span
-    if span and "model:" in text[span.start : span.end]:
+    text, span = document.searchable, document.front_matter_span
+    if span and "model:" in document.text[span.start : span.end]:
         return True
     if '"model"' in text and '"prompt"' in text and '"hooks"' in text:
         return True
@@ -65,5 +65,5 @@ GATES: list[Gate] = [
     ),
     (_may_name_a_model, ("model_names",)),
     (lambda document: document.target and document.derived(may_hold_settings), ("target",)),
-    (lambda document: "jq " in document.text and "settings" in document.text, ("jq_paths",)),
+    (lambda document: "jq " in document.searchable and "settings" in document.searchable, ("jq_paths",)),
 ]
