@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tests.checking import bundled_facts
+from tests.fake_site import FakeSite
 from tests.samples import DEAD_MATCHER, GOOD, SETTINGS, guide, hooks
 from verifier.engine import batch, cache
 from verifier.engine.check import Options, check_paths
@@ -88,6 +89,16 @@ def test_only_the_edited_file_is_read_again(repo, scanned):
     repo({"c.md": guide(DEAD_MATCHER)})
     assert [finding.path for finding in report(root).findings] == ["c.md"]
     assert scanned == ["c.md"]
+
+
+def test_a_second_fetch_of_the_same_docs_keeps_the_results(repo, scanned, verifier):
+    repo({f"{name}.md": "Notes.\n" for name in "abcd"})
+    settle()
+    with FakeSite().served():
+        verifier("run")
+        first = len(scanned)
+        verifier("run")
+    assert (first, len(scanned)) == (4, 4)
 
 
 def test_a_damaged_cache_is_passed_over(repo):

@@ -80,8 +80,8 @@ class Cache:
     def __init__(self, scanner: Scanner) -> None:
         self._path = environment.cache_folder() / "results" / _digest(bytes(scanner.tree.root)).hex()
         facts = scanner.facts
-        # A night on which the docs said nothing new keeps every result.
-        undated = msgspec.structs.replace(facts, docs=facts.docs.cli_version)
+        # A night on which the docs said nothing new keeps every result. No rule reads their history.
+        undated = msgspec.structs.replace(facts, docs=facts.docs.cli_version, raw_changes=None)
         self._key = _digest(
             msgspec.json.encode([_code_stamps(), scanner.target, os.path.expanduser("~"), undated])
         )
