@@ -109,6 +109,10 @@ def test_a_tests_fixture_is_reported_only_when_asked_for(repo, verifier):
     git(repo({f"tests/fixtures/dead/{SETTINGS}": DEAD_MATCHER}), "init")
     assert rules(verifier) == []
     assert rules(verifier, "tests/fixtures/dead") == rules(verifier, "tests/fixtures") != []
+    assert rules(verifier, ".", "tests/fixtures") == rules(verifier, "tests/fixtures", ".") != []
+    [rule] = rules(verifier, "tests/fixtures")
+    repo({"verifier.toml": f'[[suppress]]\nrule = "{rule}"\npath = "tests/**"\n'})
+    assert rules(verifier) == []
 
 
 def test_a_fix_that_wakes_a_command_is_applied_only_when_asked(repo, verifier):

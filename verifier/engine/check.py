@@ -61,8 +61,8 @@ def check_selection(selection: Selection, snapshot: Snapshot, options: Options) 
     def weighed(found: Iterable[Finding]) -> list[Finding]:
         return _at_their_level(filter(suppressor.allows, _once_each(found, tree)), settings, facts_are_old)
 
-    fixtures = selection.fixtures - selection.named
-    findings = weighed(each for scan in scans for each in scan.findings if each.path not in fixtures)
+    findings = weighed(finding for scan in scans for finding in scan.findings)
+    findings = [finding for finding in findings if finding.path not in selection.fixtures]
     claims, about_claims = judge_claims(
         [claim for scan in scans for claim in scan.claims],
         findings,

@@ -28,7 +28,7 @@ class Selection(Struct):
     settings: Settings
     files: list[str] = []
     named: set[str] = set()  # the files that were asked for one by one
-    fixtures: set[str] = set()  # tests' inputs below a folder that was asked for
+    fixtures: set[str] = set()  # tests' inputs that only lie below what was asked for
     is_whole: bool = False  # the repository's root was asked for
 
 
@@ -60,6 +60,9 @@ def _add(selection: Selection, path: Path) -> None:
         is_listed_anyway = relative == "." and not tree.is_home("")
         listed = tree.files if is_listed_anyway else list_files(tree.root, joined("", relative))
         found = [file for file in listed if suffix_of(file) not in _NEVER_READ]
-        start = len(joined("", relative))
-        selection.fixtures.update(file for file in found if is_fixture(file[start:]))
+    start = len(joined("", relative))
+    fixtures = {file for file in found if is_fixture(file[start:])}
+    # A file is only a fixture if every path that leads to it says so.
+    selection.fixtures -= set(found) - fixtures
+    selection.fixtures |= fixtures.difference(selection.files)
     selection.files += [file for file in found if not excluded(file)]
