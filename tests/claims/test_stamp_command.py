@@ -148,6 +148,8 @@ def test_receipts_tell_a_fresh_machine_that_the_docs_are_older(repo, site, verif
     site.releases.pop(0)
     code, _, err = verifier("stamp", "--all")
     assert (code, "older than the v2.1.200" in err) == (3, True)
+    code, out, _ = verifier("stamp", "--all", "--exit-zero", "--format", "json")
+    assert (code, json.loads(out)["stamped"]) == (0, [])
 
 
 def test_a_fresh_machine_judges_every_claim_from_receipts(repo, site, verifier, states, clock, empty_store):

@@ -9,11 +9,6 @@ import msgspec
 from verifier.facts.changes import added_and_removed
 from verifier.facts.model import Change, Docs
 
-format_option = click.option(
-    "--format", "format_name", type=click.Choice(["text", "json"]), default="text", help="How to print it."
-)
-exit_zero_option = click.option("--exit-zero", is_flag=True, help="Exit 0 instead of 1 or 3.")
-
 
 def echo_json(value: object) -> None:
     click.echo(msgspec.json.format(msgspec.json.encode(value)))

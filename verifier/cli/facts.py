@@ -6,7 +6,8 @@ from fnmatch import fnmatchcase
 
 import click
 
-from verifier.cli.fact_text import defused, docs_text, echo_json, format_option, value_text
+from verifier.cli.fact_text import defused, docs_text, echo_json, value_text
+from verifier.cli.options import format_option
 from verifier.facts.model import Facts
 from verifier.store.at_hand import at_hand
 from verifier.text import closest, counted

@@ -5,14 +5,8 @@ import gc
 
 import click
 
-from verifier.cli.fact_text import (
-    change_lines,
-    defused,
-    docs_text,
-    echo_json,
-    exit_zero_option,
-    format_option,
-)
+from verifier.cli.fact_text import change_lines, defused, docs_text, echo_json
+from verifier.cli.options import exit_zero_option, format_option
 from verifier.cli.progress import progress_bar
 from verifier.errors import Exit
 from verifier.refresh import Refreshed, refresh

@@ -7,16 +7,9 @@ from typing import TYPE_CHECKING
 import click
 from msgspec.structs import asdict
 
-from verifier.cli.fact_text import (
-    change_lines,
-    change_text,
-    defused,
-    docs_text,
-    echo_json,
-    format_option,
-    value_text,
-)
+from verifier.cli.fact_text import change_lines, change_text, defused, docs_text, echo_json, value_text
 from verifier.cli.facts import matching, no_such_fact
+from verifier.cli.options import format_option
 from verifier.cli.progress import progress_bar
 from verifier.errors import UsageError
 from verifier.facts.changes import added_and_removed, changes_between

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from verifier.cli.fact_text import defused, echo_json, format_option
+from verifier.cli.fact_text import defused, echo_json
+from verifier.cli.options import format_option
 from verifier.cli.progress import progress_bar
 from verifier.errors import UsageError
 from verifier.store.at_hand import open_timeline, stored

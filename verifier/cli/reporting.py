@@ -11,6 +11,7 @@ import click
 from msgspec import Struct
 
 from verifier import environment, settings
+from verifier.cli.options import exit_zero_option
 from verifier.engine.formats import FORMATS, render
 from verifier.engine.options import Options
 from verifier.errors import Exit, UsageError
@@ -72,7 +73,7 @@ _OPTIONS = (
     ),
     click.option("--changed-since", metavar="REF", help="Report only on files changed since this git ref."),
     click.option("--strict", is_flag=True, help="Fail on warnings too."),
-    click.option("--exit-zero", is_flag=True, help="Exit 0 whatever is found."),
+    exit_zero_option,
     click.option(
         "--allow-unverified", is_flag=True, help="Treat 'could not verify' as a notice, not exit 3."
     ),

@@ -8,15 +8,15 @@ from msgspec.structs import replace
 
 from verifier import environment
 from verifier.claims.renew import Renewal, annotated, plan_renewals, write_renewals
-from verifier.cli.fact_text import defused, docs_text, echo_json, exit_zero_option, format_option
+from verifier.cli.fact_text import defused, docs_text, echo_json
 from verifier.cli.fetch import fetch_with_progress
+from verifier.cli.options import exit_zero_option, format_option
 from verifier.cli.reporting import Request, print_text
 from verifier.engine.check import check_paths
 from verifier.engine.select import Selection, select
-from verifier.errors import Exit, UsageError
+from verifier.errors import CannotVerify, Exit, UsageError
 from verifier.facts.bundled import bundled
 from verifier.facts.model import Snapshot
-from verifier.refresh import Refreshed
 from verifier.repo.source import Source, Unreadable
 from verifier.report.json import as_data
 from verifier.report.model import Report
@@ -47,11 +47,14 @@ def stamp(
         click.echo("There is no annotation to date. `verifier pin FILE:LINE` writes one.")
         return Exit.PASSED
     fetched = fetch_with_progress()
-    if not fetched.verified:
-        _print_failure(fetched, format_name)
-        return Exit.PASSED if exit_zero else Exit.UNVERIFIED
     live = fetched.snapshot
-    plans = [plan_renewals(files, each.tree, each.settings, live, everything) for each, files in work]
+    try:
+        if not fetched.verified:
+            raise CannotVerify(f"nothing was dated: {'; '.join(fetched.problems)}")
+        plans = [plan_renewals(files, each.tree, each.settings, live, everything) for each, files in work]
+    except CannotVerify as refusal:
+        _print_refusal(str(refusal), live, format_name)
+        return Exit.PASSED if exit_zero else Exit.UNVERIFIED
     dated = []
     for (selection, _), renewals in zip(work, plans, strict=True):
         if not dry_run:
@@ -66,13 +69,11 @@ def stamp(
     return Exit.PASSED if exit_zero else report.exit_code
 
 
-def _print_failure(fetched: Refreshed, format_name: str) -> None:
+def _print_refusal(why: str, snapshot: Snapshot, format_name: str) -> None:
     if format_name == "json":
-        report = Report(
-            docs=fetched.snapshot.facts.docs, today=environment.today(), unverified=fetched.problems
-        )
+        report = Report(docs=snapshot.facts.docs, today=environment.today(), unverified=[why])
         echo_json(as_data(report) | {"stamped": []})
-    click.echo(defused(f"error: nothing was dated: {'; '.join(fetched.problems)}"), err=True)
+    click.echo(defused(f"error: {why}"), err=True)
 
 
 def _sources(selection: Selection) -> Iterator[Source]:
