@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from verifier.markdown import Block
 from verifier.repo.document import Document
 from verifier.repo.source import Span
 from verifier.rules.prose import concerns_claude_code, context
@@ -84,9 +85,17 @@ def _is_attributed(name: str, passage: Passage) -> bool:
 
 def _is_among_real_ones(passage: Passage) -> bool:
     """In a table of Claude Code's variables."""
-    names = passage.document.facts.names(VARIABLES.key)
-    real = sum(row[0].text.strip("`$ ") in names for row in passage.block.rows[1:])
-    return real * 2 >= len(passage.block.rows[1:]) > 0 and context.is_about_it(passage)
+    return passage.block in passage.document.derived(_tables_of_real_ones) and context.is_about_it(passage)
+
+
+def _tables_of_real_ones(document: Document) -> set[Block]:
+    names = document.facts.names(VARIABLES.key)
+    return {
+        block
+        for block in document.blocks
+        if (rows := block.rows[1:])
+        and sum(row[0].text.strip("`$ ") in names for row in rows) * 2 >= len(rows)
+    }
 
 
 def _is_set_for_a_hook(name: str, passage: Passage) -> bool:
