@@ -33,10 +33,12 @@ def find_claims(document: Document) -> list[Claim]:
         claims += find_annotations(document)
     source = _without(claims, document.source) if claims else document.source
     may_name_product = "claude" in lowered or "claude" in source.path.lower() or "CC " in document.searchable
-    if may_name_product and (candidates := _lines_that_could_be_stamps(source := _written(source, document))):
-        from verifier.claims.stamps.find import find_stamps
+    if may_name_product:
+        source = _without_minified(source, document)
+        if candidates := _lines_that_could_be_stamps(source):
+            from verifier.claims.stamps.find import find_stamps
 
-        claims += find_stamps(document, source, candidates)
+            claims += find_stamps(document, source, candidates)
     return sorted(claims, key=lambda claim: (claim.place.line, claim.place.column))
 
 
@@ -52,7 +54,7 @@ def _without(annotations: list[Claim], source: Source) -> Source:
     return Source(source.path, "".join([*parts, source.text[position:]]))
 
 
-def _written(source: Source, document: Document) -> Source:
+def _without_minified(source: Source, document: Document) -> Source:
     """A program without the lines that a bundler made."""
     is_program = not (document.is_markdown or document.is_json or document.suffix in PLAIN_TEXT)
     if not is_program or max(map(len, source.lines)) <= _MINIFIED:

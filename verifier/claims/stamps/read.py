@@ -32,7 +32,7 @@ _HABIT = pattern(r"(?i)\b(?:is|are|gets?)(?:\s+\w+ly|\s+now)?$")
 _THINGS_THE_PRODUCT_DOES = ("checked", "validated", "fetched", "captured", "compared", "updated")
 _FILLER = pattern(
     r"(?i)(?:[\W\d]|v\d|(?<=\d)[TZ]|\b(?:last|on|in|at|as|of|with|against|and|for|to|the|version|release|cli|date|live"
-    r"|by hand|working|manually|all|this|page|docs|guide|file|section|document|everything|here|facts|content"
+    r"|by hand|working|manually|all|this|page|guide|file|section|document|everything|here|facts|content"
     r"|information|is|was|were|accurate|current|correct|am|pm|utc|through|mid|early|late"
     r"|jan\w*|feb\w*|mar(?:ch)?|apr\w*|may|june?|july?|aug\w*|sep\w*|oct\w*|nov\w*|dec\w*)\b)*+"
 )

@@ -165,8 +165,8 @@ def _is_plain(default: Default) -> bool:
     passage = default.passage
     # Beside a column of the writer's own values, a default is not theirs.
     headers = [cell.text for cell in passage.block.rows[0]] if passage.row else []
-    is_theirs = passage.row and not any(map(context.is_our_choice, headers))
-    return default.is_certain and not is_theirs and default.name.startswith("`")
+    is_in_own_table = passage.row and not any(map(context.is_our_choice, headers))
+    return default.is_certain and not is_in_own_table and default.name.startswith("`")
 
 
 def _against_a_fact(default: Default, facts: Facts) -> Problem | None:
